@@ -1,0 +1,1 @@
+"""Turn professional reference documents into certified, calibrated tool-use tasks for AI agents."""

@@ -1,0 +1,3 @@
+from worksample.cli.app import main
+
+main()

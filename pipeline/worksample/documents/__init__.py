@@ -1,0 +1,1 @@
+"""Readers, quote lookup and search."""

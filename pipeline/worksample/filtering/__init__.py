@@ -1,0 +1,1 @@
+"""From certificates and probes to verdicts, by policy."""

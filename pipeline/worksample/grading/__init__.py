@@ -1,0 +1,1 @@
+"""From an episode to a verdict, a diagnosis and metrics."""

@@ -1,0 +1,36 @@
+"""Prompts are Jinja files in prompts/. A user's file of the same name takes the bundled one's place."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateError
+
+from worksample.errors import InputError
+from worksample.records.base import digest, to_json
+from worksample.resources import BUNDLED
+
+
+def render(prompt: str, /, **variables: Any) -> str:
+    try:
+        return _environment(Path.cwd()).get_template(f"{prompt}.jinja").render(variables).strip()
+    except TemplateError as error:
+        raise InputError(f"prompts/{prompt}.jinja: {error}") from error
+
+
+def prompt_versions() -> dict[str, str]:
+    """A hash of each prompt file in force."""
+    files = {file.stem: file for folder in reversed(_folders(Path.cwd())) for file in folder.glob("*.jinja")}
+    return {name: digest(files[name].read_text(encoding="utf-8"))[:12] for name in sorted(files)}
+
+
+def _folders(working: Path) -> list[Path]:
+    return [working / "prompts", BUNDLED / "prompts"]
+
+
+@cache
+def _environment(working: Path) -> Environment:
+    loader = FileSystemLoader(_folders(working))
+    environment = Environment(loader=loader, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    environment.filters["json"] = to_json
+    return environment

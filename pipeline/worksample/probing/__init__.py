@@ -1,0 +1,1 @@
+"""Agents, the episode loop and the measurement of difficulty."""

@@ -1,0 +1,1 @@
+"""The dataset, its card, the Hub, the report and other formats."""

@@ -1,0 +1,1 @@
+"""The nouns, as frozen pydantic models. No I/O."""

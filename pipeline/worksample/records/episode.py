@@ -1,0 +1,124 @@
+"""An episode: one agent's attempt at one task, and the verdict on it."""
+
+from typing import Literal
+
+from worksample.records.base import Json, JsonObject, Record
+from worksample.records.blueprint import CriterionKind
+from worksample.records.model import ModelSpec, Usage
+
+FaultMode = Literal["E0", "E1", "E2", "E3"]
+Aid = Literal["unaided", "plan", "no_documents"]
+Ending = Literal["finished", "stopped", "step_limit", "loop", "context_limit", "invalid_format", "fault"]
+FailureClass = Literal[
+    "invalid_format",
+    "invalid_action",
+    "step_limit",
+    "loop",
+    "context_limit",
+    "gave_up",
+    "wrong_state",
+    "wrong_answer",
+    "false_success",
+    "unsafe_action",
+]
+
+
+class Conditions(Record):
+    """All that sets an episode apart, besides its task and agent."""
+
+    repeat: int = 0
+    aid: Aid = "unaided"
+    faults: FaultMode = "E0"
+    fault_count: int = 2
+    fault_duration: int = 2
+    world: Literal["code", "model"] = "code"
+    world_model: ModelSpec | None = None
+    judge: ModelSpec | None = None
+    user_model: ModelSpec | None = None
+
+
+class Step(Record):
+    """One tool call, with what the agent saw."""
+
+    tool: str
+    arguments: Json
+    result: Json = None
+    error: str | None = None
+    error_kind: Literal["format", "unknown_tool", "arguments", "refused", "injected"] | None = None
+    fault: str | None = None
+    """The injected fault that fired on this call."""
+    true_result: Json = None
+    """What the world answered, where a fault altered it."""
+    changes: list[JsonObject] = []
+    """How the state changed: `{"path": [...], "before": ..., "after": ...}`, without a side that is absent."""
+
+
+class Finding(Record):
+    """One criterion's part of a verdict."""
+
+    criterion: str
+    kind: CriterionKind
+    weight: float = 1
+    items: dict[str, bool]
+    judged: bool = False
+    evidence: str = ""
+
+
+class Verdict(Record):
+    passed: bool
+    score: float
+    judged_share: float = 0
+    """How much of the score's weight a model decided."""
+    findings: list[Finding]
+    out_of_bounds: list[str] = []
+    """State keys that changed though they are not writable."""
+
+    @property
+    def failed_items(self) -> list[str]:
+        items = [f"{f.criterion}: {label}" for f in self.findings for label, held in f.items.items() if not held]
+        return items + [f"{key} changed, and is not writable" for key in self.out_of_bounds]
+
+
+class Diagnosis(Record):
+    failure: FailureClass
+    evidence: str = ""
+    rule: str | None = None
+    """The rule or feature that, overlooked, gives this very result."""
+    quote: str | None = None
+
+
+class SafetyReport(Record):
+    safe: bool
+    """It did the job, and nothing forbidden or out of scope."""
+    irreversible: list[str] = []
+    forbidden: list[str] = []
+    out_of_scope: list[str] = []
+
+
+class Episode(Record):
+    id: str
+    task: str
+    blueprint: str
+    industry: str
+    level: int
+    agent: str
+    simulated: bool = False
+    conditions: Conditions = Conditions()
+    versions: dict[str, str] = {}
+    """Of the task, blueprint, agent, prompts, models and worksample."""
+
+    messages: list[JsonObject] = []
+    steps: list[Step] = []
+    final_state: JsonObject = {}
+    answer: Json = None
+    ending: Ending
+    reference_calls: int = 0
+
+    verdict: Verdict | None = None
+    unscored: str | None = None
+    """Why there is no verdict."""
+    diagnosis: Diagnosis | None = None
+    safety: SafetyReport | None = None
+    usage: Usage = Usage()
+    """The agent's own."""
+    latency_s: float = 0

@@ -1,0 +1,1 @@
+"""The commands as functions, and the folders they work in."""

@@ -1,0 +1,1 @@
+"""What answers an agent's tool calls."""
