@@ -49,6 +49,8 @@ class Step(Record):
     """The injected fault that fired on this call."""
     true_result: Json = None
     """What the world answered, where a fault altered it."""
+    told: list[str] = []
+    """The ids of the facts that the simulated user gave away in this reply."""
     changes: list[JsonObject] = []
     """How the state changed: `{"path": [...], "before": ..., "after": ...}`, without a side that is absent."""
 
