@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Generic, Literal, TypeVar
 
-from worksample.records.base import FORMAT, Record
+from worksample.records.base import FORMAT, JsonObject, Record
 from worksample.records.blueprint import Blueprint
 from worksample.records.document import Document
 from worksample.records.episode import Aid
@@ -73,6 +73,8 @@ class DatasetInfo(Record):
     """By blueprint, what looks wrong with its difficulty."""
     notes: list[str] = []
     """Further paragraphs for the card."""
+    imported_scenarios: list[JsonObject] = []
+    """OccuBench's scenario lines as they came, those without a task too."""
 
 
 @dataclass(frozen=True)
