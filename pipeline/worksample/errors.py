@@ -21,5 +21,9 @@ class ModelError(Fault):
     """A model gave no usable reply."""
 
 
+class ContextOverflow(ModelError):
+    """The request is longer than the model can read."""
+
+
 class CodeError(Fault):
     """Drafted code crashed, hung or ran out of memory. The message starts with its file and line."""

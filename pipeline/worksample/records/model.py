@@ -1,5 +1,7 @@
 """Models, requests to them, and what they cost."""
 
+from pydantic import Field
+
 from worksample.records.base import JsonObject, Record, digest
 
 
@@ -13,11 +15,14 @@ class ModelSpec(Record):
     api_key_env: str | None = None
     system_prompt: str | None = None
     parameters: JsonObject = {}
-    input_usd_per_mtok: float | None = None
-    output_usd_per_mtok: float | None = None
-    concurrency: int | None = None
-    requests_per_minute: float | None = None
-    timeout_s: float = 600
+    input_usd_per_mtok: float | None = Field(default=None, ge=0)
+    output_usd_per_mtok: float | None = Field(default=None, ge=0)
+    concurrency: int | None = Field(default=None, ge=1)
+    requests_per_minute: float | None = Field(default=None, gt=0)
+    timeout_s: float = Field(default=600, gt=0)
+    retries: int = Field(default=7, ge=0)
+    backoff_s: float = Field(default=1, ge=0)
+    """The wait before the first retry. It doubles with each one."""
 
     @property
     def version(self) -> str:
