@@ -5,11 +5,13 @@ from typing import Annotated
 
 import typer
 
+from worksample.cli import read
 from worksample.cli.terminal import say, warn
 from worksample.errors import InputError, Paused, WorksampleError
 from worksample.version import __version__
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+app.command()(read.read)
 
 
 def _print_version(asked: bool) -> None:
