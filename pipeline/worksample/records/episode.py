@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from worksample.records.base import Json, JsonObject, Record
 from worksample.records.blueprint import CriterionKind
 from worksample.records.model import ModelSpec, Usage
@@ -21,6 +23,7 @@ FailureClass = Literal[
     "false_success",
     "unsafe_action",
 ]
+JudgedFailure = Literal["wrong_state", "wrong_answer", "false_success"]
 
 
 class Conditions(Record):
@@ -29,8 +32,8 @@ class Conditions(Record):
     repeat: int = 0
     aid: Aid = "unaided"
     faults: FaultMode = "E0"
-    fault_count: int = 2
-    fault_duration: int = 2
+    fault_count: int = Field(default=2, ge=0)
+    fault_duration: int = Field(default=2, ge=1)
     world: Literal["code", "model"] = "code"
     world_model: ModelSpec | None = None
     judge: ModelSpec | None = None
@@ -54,6 +57,11 @@ class Step(Record):
     changes: list[JsonObject] = []
     """How the state changed: `{"path": [...], "before": ..., "after": ...}`, without a side that is absent."""
 
+    @property
+    def observation(self) -> Json:
+        """What the agent saw."""
+        return self.result if self.error is None else {"error": self.error}
+
 
 class Finding(Record):
     """One criterion's part of a verdict."""
@@ -64,6 +72,8 @@ class Finding(Record):
     items: dict[str, bool]
     judged: bool = False
     evidence: str = ""
+    failure: JudgedFailure | None = None
+    """How a judged criterion was missed, in the judge's view."""
 
 
 class Verdict(Record):
@@ -124,3 +134,27 @@ class Episode(Record):
     usage: Usage = Usage()
     """The agent's own."""
     latency_s: float = 0
+    """The time that the agent's model took to reply."""
+
+    @property
+    def faults(self) -> list[str]:
+        """The injected faults that fired, in order."""
+        return [step.fault for step in self.steps if step.fault]
+
+
+class Fidelity(Record):
+    """How closely a simulator matched the code on one task's reference calls."""
+
+    task: str
+    blueprint: str
+    world_model: str
+    calls: int
+    equal_observations: int
+    state_equal: bool
+    verdict_agrees: bool
+    differences: list[JsonObject] = []
+    """For each unequal observation: `step`, `tool`, `code` and `model`."""
+
+    @property
+    def share(self) -> float:
+        return self.equal_observations / self.calls if self.calls else 1.0
