@@ -1,5 +1,7 @@
 """What an evaluation found: the content of results.json. A figure is None where nothing was there to measure."""
 
+from pydantic import Field
+
 from worksample.records.base import FORMAT, Record
 from worksample.records.episode import FailureClass, FaultMode
 from worksample.records.model import Usage
@@ -119,6 +121,8 @@ class Evaluation(Record):
     """Episodes, by reason."""
     usage: dict[str, Usage] = {}
     """By role, over the folder's whole life."""
+    episodes: list[str] = Field(default=[], repr=False)
+    """The ids of those summed up here. The folder also keeps the episodes of earlier commands."""
 
 
 class Flip(Record):
