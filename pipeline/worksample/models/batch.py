@@ -50,7 +50,7 @@ class Batch:
                     elif ticket := self._tickets.get(line.key):
                         self._book(ticket, line)
                     elif not self._ledger.has_taken(line.key, line.hash):
-                        self._unclaimed[line.key] = line
+                        self._unclaimed.setdefault(line.key, line)
         answered = self._unclaimed.keys()
         if left := [line for key, line in failed.items() if key not in answered and not self._ledger.reply(key)]:
             self._warn(f"{len(left)} batch request(s) failed and stay pending; {left[0].place}: {left[0].error}")

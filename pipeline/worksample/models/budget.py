@@ -45,16 +45,18 @@ class Budget:
         self._dearest_usd[kind] = max(cost_usd, self._dearest_usd.get(kind, 0))
 
     async def _room_for(self, request: Request) -> float:
-        while (spent_usd := self._ledger.spent_usd) < self._limit_usd or not self._expected_usd(request):
-            expected_usd = self._expected_usd(request)
-            if not expected_usd or spent_usd + sum(self._in_flight.elements()) < self._limit_usd:
-                return expected_usd
+        while expected_usd := self._expected_usd(request):
+            spent_usd = self._ledger.spent_usd
+            if spent_usd >= self._limit_usd:
+                raise Paused(
+                    f"the budget of ${self._limit_usd:g} is used up (${spent_usd:.2f} spent in this folder); "
+                    "run the same command with a higher --budget-usd to go on"
+                )
+            if spent_usd + sum(self._in_flight.elements()) < self._limit_usd:
+                break
             self._landed.clear()
             await self._landed.wait()
-        raise Paused(
-            f"the budget of ${self._limit_usd:g} is used up (${spent_usd:.2f} spent in this folder); "
-            "run the same command with a higher --budget-usd to go on"
-        )
+        return expected_usd
 
     def _expected_usd(self, request: Request) -> float:
         dearest_usd = self._dearest_usd.get((request.model.name, request.role))

@@ -1,13 +1,16 @@
 """One attempt at one request. The only module that imports litellm."""
 
 import asyncio
+import gc
 import json
 import logging
 import os
 import time
+import warnings
 from functools import cache
 from typing import Any
 
+from worksample.errors import InputError
 from worksample.models.failures import Transient, classify
 from worksample.models.keys import Secrets, configured_key
 from worksample.models.prices import billed, is_configured, price_of
@@ -19,80 +22,94 @@ _ENVIRONMENT = {
     "LITELLM_LOCAL_MODEL_COST_MAP": "True",  # This and the next: or it calls out by itself.
     "LITELLM_OFFLINE_MODE": "true",
     "LITELLM_MODE": "PRODUCTION",  # Or it loads a .env file from above wherever it is installed.
+    "EXPERIMENTAL_OPENAI_BASE_LLM_HTTP_HANDLER": "true",  # Its own pooled client takes less CPU than OpenAI's SDK.
 }
-_CACHE_MARK = {"location": "message", "index": -1}
 
 
 class Client:
-    def __init__(self) -> None:
-        self._opening = asyncio.Lock()
-        self._litellm: Any = None
-        self._session: Any = None
-        self._access: dict[str, tuple[JsonObject, Secrets]] = {}
+    """For one model. Takes seconds to construct the first time, so use `open`."""
 
-    async def open(self) -> None:
-        async with self._opening:
-            if self._session is None:
-                self._litellm = await asyncio.to_thread(_import_litellm)
-                import aiohttp
+    def __init__(self, spec: ModelSpec) -> None:
+        key = configured_key(spec)
+        self._secrets = Secrets(key)
+        self._litellm = _import_litellm()
+        self._options = {
+            "api_base": spec.api_base,
+            "api_key": key or self._placeholder_key(spec),
+            "timeout": spec.timeout_s,
+            "max_retries": 0,  # Or its retries would multiply with ours.
+            "num_retries": 0,
+        }
+        self._register_if_unknown(spec)
 
-                # Limits caps the connections. litellm's own pool would outlive the event loop, and say so.
-                self._session = aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0))
-
-    async def close(self) -> None:
-        if self._session is not None:
-            await self._session.close()
+    @classmethod
+    async def open(cls, spec: ModelSpec) -> "Client":
+        return await asyncio.to_thread(cls, spec)
 
     async def send(self, request: Request) -> Reply:
         """Raises Transient, or another error that no retry would mend."""
-        spec = request.model
-        if spec.name not in self._access:
-            key = configured_key(spec)
-            self._access[spec.name] = self._options(spec, key), Secrets(key)
-        options, secrets = self._access[spec.name]
-        arguments = request_body(request) | options
+        # Writing to a provider's prompt cache costs extra, and pays only where another turn will follow.
+        caching = {"enable_prompt_caching": bool(request.tools) or len(request.messages) > 1}
+        arguments = caching | request_body(request) | self._options
         started = time.monotonic()
         try:
             response = await self._litellm.acompletion(**arguments)
-        except Exception as error:  # Mostly openai.APIError, but providers' adapters let others through.
+        except Exception as error:  # Mostly openai.APIError, but the providers' adapters let others through.
             headers = getattr(error, "litellm_response_headers", None) or {}
-            text = secrets.hidden_in_error(str(error))
-            raise classify(spec, getattr(error, "status_code", None), text, headers) from None
-        return _reply(request, response, secrets).replace(latency_s=round(time.monotonic() - started, 3))
+            text = self._secrets.hidden_in_error(str(error))
+            raise classify(request.model, getattr(error, "status_code", None), text, headers) from None
+        latency_s = round(time.monotonic() - started, 3)
+        reply = self._read(request, response)
+        return reply.replace(usage=billed(reply.usage, _cost_usd(request.model, reply, response)), latency_s=latency_s)
 
-    def _options(self, spec: ModelSpec, key: str | None) -> JsonObject:
-        if key is None and spec.api_base and not self._litellm.validate_environment(spec.model)["keys_in_environment"]:
-            key = "none"
-        return {
-            "api_base": spec.api_base,
-            "api_key": key,
-            "timeout": spec.timeout_s,
-            "max_retries": 0,
-            "num_retries": 0,
-            "shared_session": self._session,
-        }
+    def _read(self, request: Request, response: Any) -> Reply:
+        text = json.dumps(response.model_dump(include={"choices", "usage"}, warnings=False), default=str)
+        body: JsonObject = json.loads(self._secrets.hidden_in_reply(text))
+        for choice in body["choices"]:
+            if (choice.get("provider_specific_fields") or {}).get("native_finish_reason") == "error":
+                choice["finish_reason"] = "error"  # litellm calls it "stop".
+        try:
+            return read_reply(body, input_tokens_of(request))
+        except ValueError as error:
+            raise Transient(str(error)) from None
+
+    def _placeholder_key(self, spec: ModelSpec) -> str | None:
+        """litellm insists on a key even for a server that needs none."""
+        missing = self._litellm.validate_environment(spec.model)["missing_keys"]
+        if not missing or not all(name.endswith("_API_KEY") for name in missing):
+            return None
+        provider = missing[-1].removesuffix("_API_KEY")
+        if spec.api_base or os.environ.get(f"{provider}_API_BASE") or os.environ.get(f"{provider}_BASE_URL"):
+            return "none"
+        raise InputError(f"{spec.name}: no key; set {missing[-1]}, or give --api-base for a server that needs none")
+
+    def _register_if_unknown(self, spec: ModelSpec) -> None:
+        """Or litellm would search its tables in vain, many times over, to price each reply."""
+        provider = spec.model.partition("/")[0]
+        if spec.api_base and provider in ("openai", "hosted_vllm"):
+            try:
+                self._litellm.get_model_info(spec.model)
+            except Exception:  # It raises nothing more specific.
+                free = {"input_cost_per_token": 0, "output_cost_per_token": 0}
+                self._litellm.register_model({spec.model: {"litellm_provider": provider, "mode": "chat", **free}})
 
 
-def _reply(request: Request, response: Any, secrets: Secrets) -> Reply:
-    body = json.loads(secrets.hidden_in_reply(json.dumps(response.model_dump(warnings=False), default=str)))
-    for choice in body["choices"]:
-        if (choice.get("provider_specific_fields") or {}).get("native_finish_reason") == "error":
-            choice["finish_reason"] = "error"  # litellm calls it "stop".
-    try:
-        reply = read_reply(body, input_tokens_of(request))
-    except ValueError as error:
-        raise Transient(str(error)) from None
-    price = price_of(request.model)
-    cost_usd = None if is_configured(request.model) else response._hidden_params.get("response_cost")
-    return reply.replace(usage=billed(reply.usage, cost_usd or (price.of(reply.usage) if price else None)))
+def _cost_usd(spec: ModelSpec, reply: Reply, response: Any) -> float | None:
+    """litellm's figure knows long-context tiers and the price of writing to a cache. Zero is its shrug."""
+    if not is_configured(spec) and (cost_usd := response._hidden_params.get("response_cost")):
+        return float(cost_usd)
+    price = price_of(spec)
+    return price.of(reply.usage) if price else None
 
 
 @cache
 def _import_litellm() -> Any:
     for name, value in _ENVIRONMENT.items():
         os.environ.setdefault(name, value)
+    logging.getLogger("LiteLLM").disabled = True
+    warnings.filterwarnings("ignore", ".*using the `ReadOnly` qualifier")  # Pydantic, about litellm's own types.
     import litellm
 
     litellm.suppress_debug_info = True
-    logging.getLogger("LiteLLM").disabled = True
+    gc.freeze()  # Or every full collection would walk all the objects that the import made.
     return litellm

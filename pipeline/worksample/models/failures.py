@@ -34,10 +34,11 @@ class Unreachable(Transient):
 
 
 class Unanswered(ModelError):
-    """The retries ran out."""
+    """The retries ran out, after replies that were paid for but could not be used."""
 
-    paid = Usage()
-    """For replies on the way that could not be used."""
+    def __init__(self, message: str, paid: Usage | None = None) -> None:
+        super().__init__(message)
+        self.paid = paid or Usage()  # Optional, or the error could not be unpickled from a worker.
 
 
 def classify(spec: ModelSpec, status: int | None, text: str, headers: Mapping[str, str]) -> WorksampleError:

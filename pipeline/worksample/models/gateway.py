@@ -33,15 +33,12 @@ class Gateway:
 
     async def __aexit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         orderly = error is None or isinstance(error, Paused | Fault)
-        try:
-            if orderly or self._batch.pending:  # A command cut short cannot tell which requests are stale.
-                self._batch.write_requests()
-            if not orderly:
-                for call in self._in_flight.values():
-                    call.cancel()
-            await asyncio.gather(*self._in_flight.values(), return_exceptions=True)
-        finally:
-            await self._provider.close()
+        if not orderly:
+            for call in self._in_flight.values():
+                call.cancel()
+        await asyncio.gather(*self._in_flight.values(), return_exceptions=True)
+        if orderly or self._batch.pending:  # A command cut short cannot tell which requests are stale.
+            self._batch.write_requests()
 
     @property
     def usage(self) -> dict[str, Usage]:
@@ -55,8 +52,15 @@ class Gateway:
 
     async def complete(self, request: Request) -> Reply:
         key = request.key
-        if reply := self._ledger.reply(key) or self._batch.claim(key, request):
-            return reply
+        reply = self._ledger.reply(key) or self._batch.claim(key, request) or await self._fetch(key, request)
+        if reply.usage.unpriced_calls:
+            self._warn_unpriced(request.model.name)
+        return reply
+
+    async def forget(self, request: Request) -> None:
+        self._ledger.forget(request.key)
+
+    async def _fetch(self, key: str, request: Request) -> Reply:
         if self._batching:
             self._batch.pending[key] = request
             raise Paused(
@@ -69,9 +73,6 @@ class Gateway:
         # Shielded, since others may be waiting for the same reply, and it is paid for either way.
         return await asyncio.shield(self._in_flight[key])
 
-    async def forget(self, request: Request) -> None:
-        self._ledger.forget(request.key)
-
     async def _buy(self, key: str, request: Request) -> Reply:
         async with self._budget.admit(request):
             try:
@@ -81,8 +82,6 @@ class Gateway:
                 raise
             self._ledger.record(key, request.role, reply.usage, reply)
             self._budget.learn(request, reply.usage.cost_usd)
-        if reply.usage.unpriced_calls:
-            self._warn_unpriced(request.model.name)
         return reply
 
     def _land(self, key: str) -> None:

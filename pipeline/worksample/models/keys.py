@@ -14,10 +14,10 @@ def configured_key(spec: ModelSpec) -> str | None:
     """None leaves it to litellm, which knows each provider's usual variable."""
     if spec.api_key_env is None:
         return None
-    if not spec.api_key_env.isidentifier() or not spec.api_key_env.isupper():
-        raise InputError(f"{spec.name}: api_key_env takes the name of a variable, such as MY_API_KEY, not the key")
     if key := os.environ.get(spec.api_key_env, "").strip():
         return key
+    if not spec.api_key_env.isidentifier() or not spec.api_key_env.isupper():
+        raise InputError(f"{spec.name}: api_key_env takes the name of a variable that is set, not the key itself")
     raise InputError(f"{spec.name}: the variable {spec.api_key_env} is not set; set it to the key")
 
 

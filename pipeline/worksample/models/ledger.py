@@ -18,7 +18,7 @@ class Entry(Record):
     forgotten: bool = False
     paid: Usage = Usage()
     """For this request in all, forgotten replies and failed attempts included."""
-    batch_lines: list[str] = []
+    batch_lines: tuple[str, ...] = ()
     """Hashes of the output lines already taken in."""
 
 
@@ -48,7 +48,7 @@ class Ledger:
 
     def record(self, key: str, role: str, paid: Usage, reply: Reply | None, batch_line: str | None = None) -> None:
         before = self._entries.get(key) or Entry(id=key, role=role)
-        lines = [*before.batch_lines, batch_line] if batch_line else before.batch_lines
+        lines = (*before.batch_lines, batch_line) if batch_line else before.batch_lines
         self._entries.put(Entry(id=key, role=role, reply=reply, paid=before.paid + paid, batch_lines=lines))
         self._usage[role] += paid
         self.new_usage += paid

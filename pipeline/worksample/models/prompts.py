@@ -32,5 +32,10 @@ def _folders(working: Path) -> list[Path]:
 def _environment(working: Path) -> Environment:
     loader = FileSystemLoader(_folders(working))
     environment = Environment(loader=loader, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    environment.filters["json"] = to_json
+    environment.filters["json"] = _json
     return environment
+
+
+def _json(value: Any) -> str:
+    """A missing variable is turned to text, which is what makes Jinja name it."""
+    return str(value) if isinstance(value, StrictUndefined) else to_json(value)

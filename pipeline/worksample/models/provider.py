@@ -1,7 +1,7 @@
 """A request to a reply, within the model's limits and through its faults. Knows nothing of folders or budgets."""
 
+import asyncio
 import random
-from functools import partial
 
 from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type, retry_if_result
 
@@ -9,7 +9,7 @@ from worksample.errors import InputError, ModelError
 from worksample.models.client import Client
 from worksample.models.failures import RateLimited, Transient, Unanswered, Unreachable
 from worksample.models.limits import Limits
-from worksample.records.model import ModelSpec, Reply, Request, Usage
+from worksample.records.model import Reply, Request, Usage
 
 _LONGEST_BACKOFF_S = 60
 _LONGEST_RETRY_AFTER_S = 300
@@ -20,93 +20,97 @@ _FIRST_CONTACT_TRIES = 3
 
 
 class Provider:
+    """Calls models with the keys of this process. `concurrency` is for each model that sets none of its own."""
+
     def __init__(self, concurrency: int) -> None:
         self._concurrency = concurrency
-        self._client = Client()
-        self._limits: dict[str, Limits] = {}
+        self._opening = asyncio.Lock()
+        self._models: dict[tuple[str, str], tuple[Client, Limits]] = {}
 
     async def complete(self, request: Request) -> Reply:
-        """The reply's usage covers every attempt that was paid for."""
+        """The reply's usage covers every attempt that was paid for, as does `paid` of an Unanswered error."""
         spec = request.model
-        if spec.name not in self._limits:
-            self._limits[spec.name] = Limits(spec, self._concurrency)
-        limits = self._limits[spec.name]
-        replies: list[Reply] = []
+        identity = spec.name, spec.version
+        async with self._opening:
+            if identity not in self._models:
+                self._models[identity] = await Client.open(spec), Limits(spec, self._concurrency)
+        client, limits = self._models[identity]
         async with limits.seats:
-            try:
-                await self._persist(request, limits, replies)
-            except ModelError as error:
-                if not replies:
-                    raise
-                unanswered = Unanswered(*error.args)
-                unanswered.paid = _total(replies)
-                raise unanswered from None
-        return replies[-1].replace(usage=_total(replies))
+            return await _Call(request, client, limits).reply()
 
-    async def close(self) -> None:
-        await self._client.close()
 
-    async def _persist(self, request: Request, limits: Limits, replies: list[Reply]) -> None:
-        spec = request.model
+class _Call:
+    """The attempts at one request."""
+
+    def __init__(self, request: Request, client: Client, limits: Limits) -> None:
+        self._request, self._spec, self._client, self._limits = request, request.model, client, limits
+        self._paid = Usage()
+
+    async def reply(self) -> Reply:
         retrying = AsyncRetrying(
-            retry=retry_if_exception_type(Transient)
-            | retry_if_result(lambda reply: reply.truncated and len(replies) < _TRUNCATED_TRIES),
-            stop=partial(_is_hopeless, spec, limits),
-            wait=partial(_wait_s, spec),
-            before_sleep=partial(_back_off_together, limits),
-            sleep=limits.sleep,
-            retry_error_callback=partial(_give_up, spec, limits),
+            retry=retry_if_exception_type(Transient) | retry_if_result(self._may_fit_next_time),
+            wait=self._wait_s,
+            stop=self._is_hopeless,
+            before_sleep=self._back_off_together,
+            sleep=self._limits.sleep,
+            retry_error_callback=self._give_up,
         )
-        await retrying(self._attempt, request, limits, replies)
-
-    async def _attempt(self, request: Request, limits: Limits, replies: list[Reply]) -> Reply:
-        await self._client.open()  # Before the turn, or all the turns taken while it opens would start at once.
-        await limits.turn()
         try:
-            reply = await self._client.send(request)
-        except InputError as error:
-            limits.refused(error)
+            reply: Reply = await retrying(self._attempt)
+        except ModelError as error:
+            if self._paid.calls:
+                raise Unanswered(str(error), self._paid) from None
             raise
-        limits.answered()
-        replies.append(reply)
+        return reply.replace(usage=self._paid)
+
+    async def _attempt(self) -> Reply:
+        await self._limits.turn()
+        try:
+            reply = await self._client.send(self._request)
+        except InputError as error:
+            self._limits.refused(error)
+            raise
+        self._limits.answered()
+        self._paid += reply.usage
         return reply
 
+    def _may_fit_next_time(self, reply: Reply) -> bool:
+        return reply.truncated and self._paid.calls < _TRUNCATED_TRIES
 
-def _total(replies: list[Reply]) -> Usage:
-    return sum((reply.usage for reply in replies[1:]), replies[0].usage)
+    def _wait_s(self, state: RetryCallState) -> float:
+        if (failure := _failure(state)) is None:
+            return 0
+        backoff_s = min(self._spec.backoff_s * 2.0 ** (state.attempt_number - 1), _LONGEST_BACKOFF_S)
+        return max(failure.retry_after_s or 0, backoff_s * random.uniform(0.5, 1))
+
+    def _is_hopeless(self, state: RetryCallState) -> bool:
+        never_there = isinstance(_failure(state), Unreachable) and not self._limits.has_answered
+        return (
+            state.attempt_number > self._spec.retries
+            or state.upcoming_sleep > _LONGEST_RETRY_AFTER_S
+            or (never_there and state.attempt_number >= _FIRST_CONTACT_TRIES)
+        )
+
+    def _back_off_together(self, state: RetryCallState) -> None:
+        if isinstance(_failure(state), RateLimited):
+            self._limits.hold(state.upcoming_sleep)
+
+    def _give_up(self, state: RetryCallState) -> Reply:
+        """The last reply, if it was merely truncated."""
+        failure = _failure(state)
+        if failure is None and state.outcome:
+            truncated: Reply = state.outcome.result()
+            return truncated
+        unreachable = isinstance(failure, Unreachable)
+        advice = "check that its server is up and --api-base is right" if unreachable else "run the same command later"
+        error = ModelError(
+            f"{self._spec.name} gave no reply in {state.attempt_number} attempt(s); {advice} ({failure})"
+        )
+        self._limits.gave_up(error, unreachable=unreachable)
+        raise error
 
 
 def _failure(state: RetryCallState) -> Transient | None:
     """None after a truncated reply."""
     error = state.outcome.exception() if state.outcome else None
     return error if isinstance(error, Transient) else None
-
-
-def _is_hopeless(spec: ModelSpec, limits: Limits, state: RetryCallState) -> bool:
-    failure = _failure(state)
-    if isinstance(failure, Unreachable) and not limits.has_answered and state.attempt_number >= _FIRST_CONTACT_TRIES:
-        return True
-    return state.attempt_number > spec.retries or state.upcoming_sleep > _LONGEST_RETRY_AFTER_S
-
-
-def _wait_s(spec: ModelSpec, state: RetryCallState) -> float:
-    if (failure := _failure(state)) is None:
-        return 0
-    backoff_s = min(spec.backoff_s * 2.0 ** (state.attempt_number - 1), _LONGEST_BACKOFF_S)
-    return max(failure.retry_after_s or 0, backoff_s * random.uniform(0.5, 1))
-
-
-def _back_off_together(limits: Limits, state: RetryCallState) -> None:
-    if isinstance(_failure(state), RateLimited):
-        limits.hold(state.upcoming_sleep)
-
-
-def _give_up(spec: ModelSpec, limits: Limits, state: RetryCallState) -> None:
-    """Returns only if the last attempt gave a reply, though a truncated one."""
-    if (failure := _failure(state)) is None:
-        return
-    unreachable = isinstance(failure, Unreachable)
-    advice = "check that its server is up and --api-base is right" if unreachable else "run the same command later"
-    error = ModelError(f"{spec.name} gave no reply in {state.attempt_number} attempt(s); {advice} ({failure})")
-    limits.gave_up(error, unreachable=unreachable)
-    raise error

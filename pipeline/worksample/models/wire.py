@@ -61,7 +61,7 @@ def _well_formed(messages: list[JsonObject]) -> list[JsonObject]:
 
 def _portable(tool: JsonObject, model: str) -> JsonObject:
     """OpenAI and Anthropic want an object with `properties`, even if empty. Gemini refuses an empty one."""
-    function = json.loads(to_json(tool["function"]))
+    function = dict(tool["function"])
     schema = {"type": "object", "properties": {}} | (function.pop("parameters", None) or {})
     if schema["properties"] or "gemini" not in model.lower():
         function["parameters"] = _with_items(schema)
