@@ -31,11 +31,11 @@ class _Band:
 
 
 def values_in_bands(cells: list[str]) -> dict[str, list[str]]:
-    """For each cell, values at and near its ends that no other band claims. Empty unless all cells are bands."""
+    """For each cell, values at and near its ends that no other band claims. Empty unless each is another band."""
     bands = {cell: band for cell in cells if (band := _band(cell))}
     ends = [end for band in bands.values() for end in (band.low, band.high) if end]
     units = {end.unit for end in ends} - {""}
-    if len(bands) < max(2, len(set(cells))) or len(units) > 1:
+    if len(bands) < max(2, len(cells)) or len(units) > 1:
         return {}
     step = min(last_place(end.value) for end in ends)
     near = sorted({end.value + n * step for end in ends for n in (-3, -1, 0, 1, 3)})

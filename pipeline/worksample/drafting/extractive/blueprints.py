@@ -1,6 +1,7 @@
 """Provisions become a blueprint: the shared audit design and code in templates/, with their data put in."""
 
 from collections import Counter
+from collections.abc import Collection
 from functools import cache
 from pathlib import Path
 from pprint import pformat
@@ -25,7 +26,7 @@ def draft(document: Document) -> tuple[list[Blueprint], str]:
     duties, left = read_duties(document)
     entries = read_entries(document)
     groups = {f"limits-{n}": group for n, group in enumerate(select(duties, document, blueprints=2), 1)}
-    groups |= {"tables": group for group in select(entries, document, blueprints=1)}
+    groups |= zip(["tables"], select(entries, document, blueprints=1), strict=False)
     blueprints = [_blueprint(document, name, group) for name, group in groups.items()]
     return blueprints, "" if blueprints else _reason(document, len(duties), left)
 
@@ -34,25 +35,31 @@ def _blueprint(document: Document, name: str, provisions: list[Provision]) -> Bl
     design: JsonObject = yaml.safe_load(_template("audit.yaml"))
     by_id = {f"provision-{n}": provision for n, provision in enumerate(provisions, 1)}
     kinds = {provision.kind for provision in provisions}
-    house = [
-        Rule(source="house", **rule) for rule in design.pop("house_rules") if rule.pop("only", None) in {*kinds, None}
-    ]
+    house = _house_rules(design.pop("house_rules"), kinds)
     rules = [Rule(id=key, statement=p.statement, quotes=p.quotes, mistake=_MISTAKE) for key, p in by_id.items()]
     design["criteria"][0]["rules"] = [rule.id for rule in rules + house]
-    subject = "values taken from the tables" if "entry" in kinds else "limits and deadlines"
+    subject = "table entries" if "entry" in kinds else "limits and deadlines"
     return Blueprint(
         **design,
         # The hash tells apart files of one name.
         id=f"{slug(Path(document.file).stem)}-{document.sha256[:4]}-{name}",
         industry=document.industry or "Unclassified",
         domain=document.title,
-        scenario=f"Audit of {subject} of {document.title}",
+        scenario=f"{document.title}: audit of {subject}",
         occupation=document.occupation or "Compliance auditor",
         documents=[document.file],
         sources=[document.sha256],
         rules=rules + house,
         code=_code([_data(key, provision) for key, provision in by_id.items()]),
     )
+
+
+def _house_rules(written: list[JsonObject], kinds: Collection[str]) -> list[Rule]:
+    return [
+        Rule(id=rule["id"], statement=rule["statement"], mistake=rule["mistake"], source="house")
+        for rule in written
+        if "only" not in rule or rule["only"] in kinds
+    ]
 
 
 def _data(rule: str, provision: Provision) -> JsonObject:

@@ -14,7 +14,16 @@ from worksample.records.document import Document
 _LONGEST_CLAUSE = 450
 _HOLDS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _CLOCKS = re.compile(r"(?:calendar |consecutive |elapsed )?(minutes|hours|days|weeks)|(?:business|working) days")
-_DUTY = re.compile(r"\b(shall|must|will|(?:is|are) required to|ha(?:s|ve) to)\b", re.I)
+_ORDERS = (
+    "acknowledge|allow|complete|file|hold|keep|leave|log|maintain|notify|pay|record|report|respond|retain"
+    "|return|review|send|store|submit|wait"
+)
+# An order's verb is told from a noun ("Report forms") by the small word that follows it.
+_DUTY = re.compile(
+    rf"\b(?:shall|must|will|(?:is|are) required to|ha(?:s|ve) to)\b"
+    rf"|^(?:do not|never|(?:{_ORDERS})(?= (?:the|an?|all|any|each|every|your|to|at|within) ))\b",
+    re.I,
+)
 _PERMISSION = re.compile(r"\b(may|can|cannot)\b", re.I)
 _CAP = re.compile(r"up to|at most|not? more than|not to exceed|a maximum of")
 _EXCEPTION = re.compile(
@@ -22,9 +31,17 @@ _EXCEPTION = re.compile(
     r"|be extended|may extend|not apply|notwithstanding|otherwise)\b|[;,] or\b",
     re.I,
 )
-_DANGLING = re.compile(r"^(it|its|they|their|this|these|those|such|that|he|she|we)\b|\b(we|us|do so)\b", re.I)
-# Words that, just before a comparison, make it say which things are meant: "refunds of at least", "claims filed within".
-_SCOPE = re.compile(r"\b(?:\w+[^s\W]s (?:of|\w+ed|\w+ing)|with|having|on|in|every)\s$", re.I)
+_DANGLING = re.compile(
+    r"^(it|its|they|their|this|these|those|such|that|he|she)\b|^(?!if|when|where)[^,]*, (it|they)\b|\b(we|us|do so)\b",
+    re.I,
+)
+# Just before a comparison, these make it say which things are meant: "refunds of at least", "an order made within".
+_SCOPE = re.compile(
+    r"(\b\w+[^s\W]s of|\b(with|having|on|in|every)"
+    r"|\b(?!(be|been|and|not|remain|stay|\w+ly) )\w+ (\w+[^e]ed|made|sent|given|taken|held|kept|paid|drawn|found)"
+    r"|[^s\W]s \w+ing) $",
+    re.I,
+)
 _STATE = re.compile(r"\b(?:be|remain|stay|kept|held|stored|maintained)\s$", re.I)
 
 
@@ -51,13 +68,9 @@ def _doubt_about_sentence(sentence: Sentence, limits: list[Limit]) -> str | None
     if any(re.search(rf"(?<![\w.]){limit.quantity.value}[- ]?[a-z%°]", sentence.section.id) for limit in limits):
         return "with the figure in the heading"
     whole = re.match(r"[A-Z].*(\.|;|[;,] and)$", text) and len(text) <= _LONGEST_CLAUSE
-    if not whole or _DANGLING.search(text) or (_says_it(text) and not CONDITION.match(text) and "and it" not in text):
+    if not whole or _DANGLING.search(text):
         return "not clear out of context"
     return None
-
-
-def _says_it(text: str) -> bool:
-    return bool(re.search(r"\b(it|they) (shall|must|will|may)\b", text))
 
 
 def _doubt_about_duty(text: str, limit: Limit) -> str | None:
@@ -65,7 +78,11 @@ def _doubt_about_duty(text: str, limit: Limit) -> str | None:
     if not re.search(r"\w", before):
         return None if _opens_a_duty(text, limit) else "stating a trigger or a fact"
     may_cap = _CAP.fullmatch(limit.words) or limit.prohibited
-    modals = [*_DUTY.finditer(before), *(_PERMISSION.finditer(before) if may_cap else [])]
+    # After "must", "up to" bounds what is owed, and more is no breach.
+    duties = [] if limit.words == "up to" else _DUTY.finditer(text)
+    modals = [
+        modal for modal in (*duties, *(_PERMISSION.finditer(text) if may_cap else [])) if modal.start() < limit.start
+    ]
     if not modals:
         stated = limit.words in ("limited to", "capped at") and not CONDITION.search(before)
         return None if stated else "stating a trigger or a fact"
@@ -105,7 +122,8 @@ def _blanked(text: str, limits: list[Limit]) -> str:
 
 def _provision(sentence: Sentence, limits: list[Limit]) -> Provision:
     text, first = in_context(sentence), limits[0]
-    clock = _CLOCKS.fullmatch(first.quantity.unit) if re.fullmatch("within|not? later than", first.words) else None
+    timed = re.fullmatch("within|not? later than", first.words) and first.quantity.value % 1 == 0
+    clock = _CLOCKS.fullmatch(first.quantity.unit) if timed else None
     values = [value for limit in limits for value in _around(limit.quantity)]
     if first.words == "between":  # Whether the ends belong to such a range is for the document to say.
         values = [value for value in values if all(value != limit.quantity.value for limit in limits)]

@@ -11,16 +11,16 @@ from worksample.records.reading import Comparator, NumericRule
 _MORE = "(?:more|greater|higher|longer|later|older|warmer|wider|heavier|larger|faster|deeper) than"
 _LESS = "(?:less|fewer|lower|shorter|earlier|sooner|colder|narrower|smaller) than"
 _BEFORE: dict[Comparator, str] = {
-    "<=": rf"(?:no|not|nor) {_MORE}|not (?:to )?exceed(?:ing)?|at most|up to|within|at or below|(?:limited to|capped at)"
-    r"|(?:a )?maximum (?:\w+ )?of|less than or equal to",
+    "<=": rf"(?:no|not|nor) {_MORE}|not (?:to )?exceed(?:ing)?|at most|up to|within|at or below"
+    r"|limited to|capped at|(?:a )?maximum (?:\w+ )?of|less than or equal to",
     ">=": rf"(?:no|not|nor) {_LESS}|at least|at or above|(?:a )?minimum (?:\w+ )?of|equals? or exceeds?"
     r"|(?:greater|more) than or equal to",
     ">": rf"{_MORE}|exceed(?:s|ing)?|in excess of|above|over|beyond",
     "<": rf"{_LESS}|below|under",
 }
 _AFTER: dict[Comparator, str] = {
-    ">=": r"or (?:more|greater|higher|longer|older|above|over)(?! than)",
-    "<=": r"or (?:less|fewer|lower|shorter|below|under)(?! than)",
+    ">=": r"or (?:more|greater|higher|longer|older|above|over)(?! than| often| frequently)",
+    "<=": r"or (?:less|fewer|lower|shorter|below|under)(?! than| often| frequently)",
 }
 _OPPOSITE: dict[Comparator, Comparator] = {">": "<=", "<": ">=", ">=": "<", "<=": ">"}
 _COMPARISON = re.compile(
@@ -107,7 +107,7 @@ def _as_meant(limit: Limit, text: str) -> Limit | None:
     if re.search("later|earlier|sooner|within", limit.words) and re.match(r" (before|prior|ahead|in advance)", after):
         return None  # Counted backwards, "no later than" is a minimum.
     if limit.words == "not exceed":
-        return replace(limit, prohibited=bool(re.search(r"\b(shall|must|may|will) $", before)))
+        return None if before.endswith("need ") else replace(limit, prohibited=before.endswith("may "))
     clause = re.split(r"; |, (?=(?:the|an?|it|they|you) )", before)[-1]
     negations = _NEGATION.findall(clause)
     if not negations:

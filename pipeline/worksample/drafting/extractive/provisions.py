@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Literal
+from typing import Literal, TypeVar
 
 from worksample.drafting.extractive.quantities import Quantity
 from worksample.records.document import Section
 
 BLANK = "____"
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -25,3 +26,9 @@ class Provision:
     """Observations that comply, the nearest to a bound first."""
     outside: list[Decimal]
     """Observations in breach, the nearest to a bound first."""
+
+
+def spread(items: list[T], most: int) -> list[T]:
+    """At most so many, taken evenly from first to last."""
+    count = min(most, len(items))
+    return [items[n * len(items) // count] for n in range(count)]

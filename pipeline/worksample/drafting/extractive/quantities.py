@@ -4,18 +4,22 @@ import re
 from dataclasses import dataclass
 from decimal import Decimal
 
-_SMALL = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
+_SMALL = (
+    "one two three four five six seven eight nine ten "
+    "eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
+)
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _WORDS = {word: n + 1 for n, word in enumerate(_SMALL.split())} | {w: 10 * n + 20 for n, w in enumerate(_TENS.split())}
 _SCALES = {"hundred": 100, "k": 10**3, "thousand": 10**3, "m": 10**6, "million": 10**6, "billion": 10**9}
 _CURRENCIES = {"$": "USD", "£": "GBP", "€": "EUR"}
+_PLURALS = {"inch": "inches", "foot": "feet"}
 _METRES = {"inches": 0.0254, "feet": 0.3048, "mm": 0.001, "cm": 0.01, "m": 1.0}
 
 _PERIOD = r"(?:(?:consecutive|calendar|business|working|full|elapsed) )*(?:second|minute|hour|day|week|month|year)s?"
 _MEASURE = (
     r"%|per ?cent(?:um)?|° ?[CF]|degrees?(?: (?:Celsius|Fahrenheit|[CF]))?"
     r"|(?:(?:square|cubic|linear) )?(?:inch(?:es)?|f[oe]{2}t|yards?|miles?|(?:milli|centi|kilo)?(?:met|lit)(?:re|er)s?)"
-    r"|pounds?|tonnes?|tons?|gallons?|(?:milli|kilo)?grams?|dollars?"
+    r"|pounds?(?: per square (?:foot|inch))?|tonnes?|tons?|gallons?|(?:milli|kilo)?grams?|dollars?"
     r"|(?:[mck]?m|[mk]?g|mcg|m?L|lbs?|ft|pp[mb]|psi|bar|[kM]Pa|k?Wh?|dBA?|[KMGT]i?B|ms|mph)(?:/\w+)?"
 )
 _NOT_A_NOUN = (
@@ -23,7 +27,7 @@ _NOT_A_NOUN = (
     r"|which|is|are|was|has|as|its|this|plus|less|more|across|times|must|shall|may|will|hundred|thousand|million)\b"
 )
 _COUNTED = rf"(?:(?!{_NOT_A_NOUN})[a-z-]+ ){{0,2}}?(?!{_NOT_A_NOUN})[a-z-]+[a-rtv-z]s"
-_DIGITS = r"[-−]?(?:\d{1,3}(?:,\d{3})+|\d+|(?=\.\d))(?:\.\d+)?"
+_DIGITS = r"[-−]?(?:\d{1,3}(?:,\d{3}){1,3}|\d{1,12}|(?=\.\d))(?:\.\d{1,6})?"
 _WORD = "|".join(sorted(_WORDS, key=len, reverse=True))
 _SPELLED = rf"(?:{_WORD})(?: hundred(?: and)?)?(?:[- ](?:{_WORD})){{0,2}}\b(?: \(\d+\))?"
 
@@ -87,7 +91,9 @@ def _unit(written: str) -> str:
         return written.lower().removesuffix("s") + "s"
     if re.fullmatch(r"%|per ?cent(um)?", written, re.I):
         return "percent"
-    return re.sub(r"^dollars?$", "USD", re.sub(r"inch$", "inches", written.replace("foot", "feet")))
+    return re.sub(
+        r"^dollars?$", "USD", re.sub(r"(?<!per square )\b(inch|foot)$", lambda word: _PLURALS[word[0]], written)
+    )
 
 
 def _agrees(quantity: Quantity, twin: Quantity | None) -> bool:

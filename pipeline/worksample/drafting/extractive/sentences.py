@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 
 from worksample.records.document import Document, Section
 
@@ -13,9 +14,8 @@ _NOT_IN_FORCE = re.compile(
     r"|(revision|editorial|statutory) notes|table of contents|references|bibliography)\b",
     re.I,
 )
-_AMENDMENT = re.compile(
-    r"^[\W\d]*((recent|temporary) )?(amendments?|revisions?|errata|addend(um|a))\b(?! (of|or) )", re.I
-)
+_AMENDMENT = re.compile(r"^[\W\d]*(\w+ )?(amendments?|revisions?|errata|addend(um|a))\b(?! (?!to\b|no\b)[a-z])", re.I)
+_LONGEST_SENTENCE = 2000
 
 
 @dataclass
@@ -25,7 +25,13 @@ class _Paragraph:
     style: str
     """How it is numbered, which tells its depth in a list. Empty for running text."""
     parent: "_Paragraph | None"
-    items: "list[_Paragraph]" = field(default_factory=list)
+    offers_choice: bool = False
+    """Whether one of its items ends in "or"."""
+
+    @cached_property
+    def lead_in(self) -> str:
+        last = _BREAK.split(self.text)[-1]
+        return last if last.endswith((":", "—", "-")) else ""
 
 
 @dataclass(frozen=True)
@@ -54,10 +60,11 @@ def live_sections(document: Document) -> list[Section]:
 
 def read_sentences(document: Document) -> Iterator[Sentence]:
     for paragraph in _paragraphs(document):
-        texts = _BREAK.split(paragraph.text)
+        texts = [_MARKER.sub("", text, 1) if _MARKER.match(text) else text for text in _BREAK.split(paragraph.text)]
         for index, (text, following) in enumerate(zip(texts, [*texts[1:], ""], strict=True)):
-            lead_in = _lead_in(paragraph.parent) if index == 0 else ""
-            yield Sentence(paragraph.section, text, lead_in, following, _is_alternative(paragraph))
+            lead_in = paragraph.parent.lead_in if paragraph.parent and index == 0 else ""
+            if len(lead_in) + len(text) <= _LONGEST_SENTENCE:
+                yield Sentence(paragraph.section, text, lead_in, following, _is_alternative(paragraph))
 
 
 def _paragraphs(document: Document) -> list[_Paragraph]:
@@ -67,24 +74,25 @@ def _paragraphs(document: Document) -> list[_Paragraph]:
         for line in section.text.splitlines():
             if line.startswith("|"):
                 continue
-            text, styles = _unnumbered(line.strip(), [paragraph.style for paragraph in above], paragraphs)
+            in_letters = [paragraph.style for paragraph in above][-1:] == ["letter"] and not above[-1].lead_in
+            text, styles = _unnumbered(line.strip(), in_letters)
             for style in styles:
                 depth = next((n for n, paragraph in enumerate(above) if paragraph.style == style), len(above))
                 above = above[:depth] if style else []
-                paragraph = _Paragraph(section, "", style, above[-1] if above else None)
-                if paragraph.parent:
-                    paragraph.parent.items.append(paragraph)
-                above.append(paragraph)
-            above[-1].text = text
-            paragraphs.append(above[-1])
+                above.append(_Paragraph(section, "", style, above[-1] if above else None))
+            paragraph = above[-1]
+            paragraph.text = text
+            if paragraph.parent and text.endswith(" or"):
+                paragraph.parent.offers_choice = True
+            paragraphs.append(paragraph)
     return paragraphs
 
 
-def _unnumbered(line: str, open_styles: list[str], before: list[_Paragraph]) -> tuple[str, list[str]]:
+def _unnumbered(line: str, in_letters: bool) -> tuple[str, list[str]]:
+    """The text of a line, and the style of each number before it. In a list of letters, (i) is a letter."""
     styles: list[str] = []
     while marker := _MARKER.match(line):
-        opens_list = bool(styles) or "letter" not in open_styles or bool(before and _lead_in(before[-1]))
-        styles.append(_style(marker[1] or marker[2] or marker[3], opens_list or "roman" in open_styles))
+        styles.append(_style(marker[1] or marker[2] or marker[3], roman_fits=bool(styles) or not in_letters))
         line = line[marker.end() :]
     return line, styles or [""]
 
@@ -97,13 +105,8 @@ def _style(mark: str, roman_fits: bool) -> str:
     return "letter" if mark.islower() else "capital" if mark.isupper() else "bullet"
 
 
-def _lead_in(parent: _Paragraph | None) -> str:
-    last = _BREAK.split(parent.text)[-1] if parent else ""
-    return last if last.endswith((":", "—", "-")) else ""
-
-
 def _is_alternative(paragraph: _Paragraph) -> bool:
     if not (parent := paragraph.parent):
         return False
-    offers = re.search(r"\b(unless|except\w*|exempt\w*|if|either|one of|any of|means)\b", _lead_in(parent), re.I)
-    return bool(offers) or any(re.search(r"\bor$", item.text) for item in parent.items) or _is_alternative(parent)
+    offers = re.search(r"\b(unless|except\w*|exempt\w*|if|either|one of|any of|means)\b", parent.lead_in, re.I)
+    return bool(offers) or parent.offers_choice or _is_alternative(parent)

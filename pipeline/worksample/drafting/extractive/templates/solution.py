@@ -39,10 +39,16 @@ def broken_bound(value, bounds):
     return None
 
 
+def cited(record):
+    return {(p["section"], clause): p for p in PROVISIONS for clause in p["clauses"]}[
+        record["section"], record["clause"]
+    ]
+
+
 def judge(record, observation, calendar, ignore):
     if observation is None:
         return {"finding": "compliant" if "missing" in ignore else "escalated"}
-    provision = [p for p in PROVISIONS if p["section"] == record["section"] and record["clause"] in p["clauses"]][0]  # noqa: RUF015
+    provision = cited(record)
     if provision["rule"] in ignore or ("as-written" in ignore and record["remark"]):
         return {"finding": "compliant"}
     bounds, passing = provision["bounds"], "compliant"
