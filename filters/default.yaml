@@ -1,11 +1,14 @@
 # Keeps the tasks that the pool both passes and fails, and those it passes only with the plan.
 # Every other policy starts from this one and gives only what differs.
 
-# Probing. A policy that leaves these three alone re-filters a dataset without a new episode.
+# Probing. A policy that leaves these four alone re-filters a dataset without a new episode.
 
-# The most that one agent tries one task, unaided and again with the plan. Probing stops at the first round
+# How often one agent may try one task, unaided and again with the plan. Probing stops at the first round
 # that settles the verdict, so only tasks that are always passed or always failed use them all.
 attempts: 4
+# Further attempts on such a task, only by agents that have had the opposite result on its level. They are few,
+# and they go where a streak is most likely to be luck.
+second_look: 4
 # Further attempts an agent once a task is kept. Rates are corrected without them; these narrow the intervals.
 fresh_attempts: 0
 # If this many first episodes on a blueprint's top level all pass, its other tasks are trivial by inference.

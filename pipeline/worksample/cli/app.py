@@ -5,13 +5,16 @@ from typing import Annotated
 
 import typer
 
-from worksample.cli import read
+from worksample.cli import calibrate, export, publish, read
 from worksample.cli.terminal import say, warn
 from worksample.errors import InputError, Paused, WorksampleError
 from worksample.version import __version__
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 app.command()(read.read)
+app.command()(calibrate.calibrate)
+app.command()(export.export)
+app.command()(publish.publish)
 
 
 def _print_version(asked: bool) -> None:

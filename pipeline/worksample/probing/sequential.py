@@ -5,8 +5,8 @@ ones. A further agent can only settle a task sooner, so it needs no new episode 
 """
 
 from collections import defaultdict
-from collections.abc import Awaitable, Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, field
 from math import ceil
 
 from pydantic import Field
@@ -24,8 +24,23 @@ _SEVERAL_SEEDS = 3
 
 class Schedule(Record):
     attempts: int = Field(ge=1)
+    second_look: int = Field(ge=0)
     fresh_attempts: int = Field(ge=0)
     trivial_after: int | None = Field(ge=2)
+
+
+@dataclass
+class _Family:
+    """One blueprint's sheets."""
+
+    sheets: list[Sheet]
+    trial: dict[str, int]
+    """How many rounds each top-level task gets before the rest are probed."""
+    unbeaten: bool = False
+    shown: set[tuple[int, str, bool]] = field(default_factory=set)
+    """Each (level, agent, passed) that screening saw."""
+    paused: Paused | None = None
+    screened: bool = False
 
 
 @dataclass(frozen=True)
@@ -34,42 +49,37 @@ class Prober:
     schedule: Schedule
     without_documents: bool = False
     concurrency: int = 1
-    on_done: Callable[[], None] = lambda: None
+    on_screened: Callable[[], None] = lambda: None
 
     async def probe(self, tasks: Iterable[tuple[Sheet, Attempt]], sheets: Iterable[Sheet]) -> None:
-        """Fill in the sheets. `tasks` pairs each with the means to attempt it, and is read twice."""
-        blueprints: dict[str, list[Sheet]] = defaultdict(list)
+        """Fill in the sheets. `tasks` pairs each with the means to attempt it, and is read once for each stage."""
+        groups: dict[str, list[Sheet]] = defaultdict(list)
         for sheet in sheets:
-            blueprints[sheet.blueprint].append(sheet)
-        trials = {name: self._trial(group) for name, group in blueprints.items()}
-        paused: dict[str, Paused] = {}
+            groups[sheet.blueprint].append(sheet)
+        families = {name: _Family(group, self._trial(group)) for name, group in groups.items()}
 
-        async def try_top_level(task: tuple[Sheet, Attempt]) -> None:
-            sheet, attempt = task
-            try:
-                for repeat in range(trials[sheet.blueprint].get(sheet.task, 0)):
-                    if not sheet.tally().fails or repeat == 0:
-                        await self._round(sheet, attempt, "unaided", repeat)
-            except Paused as pause:
-                paused[sheet.blueprint] = pause
+        async def advance(stage: Callable[[_Family, Sheet, Attempt], Awaitable[None]]) -> None:
+            async def work(task: tuple[Sheet, Attempt]) -> None:
+                family = families[task[0].blueprint]
+                try:
+                    await stage(family, *task)
+                except Paused as pause:
+                    family.paused = pause
 
-        await for_each(tasks, try_top_level, limit=self.concurrency)
-        unbeaten = {name for name, group in blueprints.items() if trials[name] and _unbeaten(group)}
+            await for_each(tasks, work, limit=self.concurrency)
 
-        async def finish(task: tuple[Sheet, Attempt]) -> None:
-            sheet, attempt = task
-            if sheet.blueprint not in unbeaten:
-                await self._settle(sheet, attempt)
-            elif sheet.blueprint in paused:
-                raise paused[sheet.blueprint]
-            else:
-                sheet.inferred = sheet.task not in trials[sheet.blueprint]
-            self.on_done()
-
-        await for_each(tasks, finish, limit=self.concurrency)
+        await advance(self._try_top_level)
+        for family in families.values():
+            family.unbeaten = bool(family.trial) and not any(s.tally().fails or s.unscored for s in family.sheets)
+        await advance(self._screen)
+        for family in families.values():
+            family.screened, family.shown = not family.paused, self._results_shown(family.sheets)
+        await advance(self._settle)
+        if pause := next((family.paused for family in families.values() if family.paused), None):
+            raise pause
 
     def _trial(self, sheets: list[Sheet]) -> dict[str, int]:
-        """How many rounds each top-level task gets before the rest of the blueprint. Empty if too few can be had."""
+        """Empty if the top level has too few tasks to infer anything from."""
         top_level = max(sheet.level for sheet in sheets)
         top = sorted(sheet.task for sheet in sheets if sheet.level == top_level)
         if self.schedule.trivial_after is None or len(top) < 2:
@@ -79,38 +89,61 @@ class Prober:
             return {}
         return {task: len(range(place, rounds, len(top))) for place, task in enumerate(top[:rounds])}
 
-    async def _settle(self, sheet: Sheet, attempt: Attempt) -> None:
-        await self._round(sheet, attempt, "unaided", 0)
-        for repeat in range(1, self.schedule.attempts):
-            if not sheet.mixed:
-                await self._round(sheet, attempt, "unaided", repeat)
-        if sheet.mixed:
-            await self._measure(sheet, attempt)
-        for repeat in range(self.schedule.attempts):
-            if not (sheet.tally().passes or sheet.tally("plan").passes):
-                await self._round(sheet, attempt, "plan", repeat)
-        if self.without_documents and sheet.tally().passes:
-            await self._round(sheet, attempt, "no_documents", 0, "fresh")
+    def _results_shown(self, sheets: list[Sheet]) -> set[tuple[int, str, bool]]:
+        # Stored second looks are left out, or filtering again would ask for more of them.
+        return {
+            (sheet.level, mark.agent, mark.passed)
+            for sheet in sheets
+            for mark in sheet.marks
+            if (mark.aid, mark.phase) == ("unaided", "screen") and mark.repeat < self.schedule.attempts
+        }
 
-    async def _measure(self, sheet: Sheet, attempt: Attempt) -> None:
-        screened = 1 + max(mark.repeat for mark in sheet.marks if (mark.aid, mark.phase) == ("unaided", "screen"))
-        for repeat in range(screened, screened + self.schedule.fresh_attempts):
-            await self._round(sheet, attempt, "unaided", repeat, "fresh")
+    async def _try_top_level(self, family: _Family, sheet: Sheet, attempt: Attempt) -> None:
+        for repeat in range(family.trial.get(sheet.task, 0)):
+            if not sheet.tally().fails:
+                await _round(sheet, attempt, self.pool, "unaided", repeat)
 
-    async def _round(self, sheet: Sheet, attempt: Attempt, aid: Aid, repeat: int, phase: Phase = "screen") -> None:
-        """One attempt by each agent that has not made it yet."""
+    async def _screen(self, family: _Family, sheet: Sheet, attempt: Attempt) -> None:
+        if family.unbeaten:
+            sheet.inferred = sheet.task not in family.trial
+        else:
+            for repeat in range(self.schedule.attempts):
+                if repeat == 0 or not sheet.mixed:  # Stored marks may settle it, but a new agent is still measured.
+                    await _round(sheet, attempt, self.pool, "unaided", repeat)
+        self.on_screened()
 
-        async def mark(agent: str) -> None:
-            sheet.marks.append(Mark(aid, agent, repeat, phase, *await attempt(agent, aid, repeat)))
-
-        if sheet.unscored:
+    async def _settle(self, family: _Family, sheet: Sheet, attempt: Attempt) -> None:
+        if family.unbeaten or not family.screened:
             return
-        marked = {mark.agent for mark in sheet.marks if (mark.aid, mark.repeat) == (aid, repeat)}
-        try:
-            await together(*(mark(agent) for agent in self.pool if agent not in marked))
-        except Fault as fault:
-            sheet.unscored = str(fault)
+        # A unanimous task is still in doubt for the agents that have had the opposite result on its level.
+        opposite = not sheet.tally().passes
+        in_doubt = [agent for agent in self.pool if (sheet.level, agent, opposite) in family.shown]
+        rounds = [self.pool] * self.schedule.attempts + [in_doubt] * self.schedule.second_look
+        for repeat, agents in enumerate(rounds):
+            if not sheet.mixed:
+                await _round(sheet, attempt, agents, "unaided", repeat)
+        for repeat, agents in enumerate(rounds):
+            if not (sheet.tally().passes or sheet.tally("plan").passes):
+                await _round(sheet, attempt, agents, "plan", repeat)
+        for repeat in range(len(rounds), len(rounds) + self.schedule.fresh_attempts):
+            if sheet.mixed:
+                await _round(sheet, attempt, self.pool, "unaided", repeat, "fresh")
+        if self.without_documents and sheet.tally().passes:
+            await _round(sheet, attempt, self.pool, "no_documents", 0, "fresh")
 
 
-def _unbeaten(sheets: list[Sheet]) -> bool:
-    return not any(sheet.tally().fails or sheet.unscored for sheet in sheets)
+async def _round(
+    sheet: Sheet, attempt: Attempt, agents: Collection[str], aid: Aid, repeat: int, phase: Phase = "screen"
+) -> None:
+    """One attempt by each agent that has not made it yet."""
+
+    async def mark(agent: str) -> None:
+        sheet.marks.append(Mark(aid, agent, repeat, phase, *await attempt(agent, aid, repeat)))
+
+    if sheet.unscored:
+        return
+    marked = {mark.agent for mark in sheet.marks if (mark.aid, mark.repeat) == (aid, repeat)}
+    try:
+        await together(*(mark(agent) for agent in agents if agent not in marked))
+    except Fault as fault:
+        sheet.unscored = str(fault)

@@ -1,7 +1,7 @@
 """Measures tasks against a pool and filters them: the last stage of `run`, and all of `calibrate`."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -12,6 +12,7 @@ from worksample.filtering.calibration import Calibration
 from worksample.filtering.policy import load_policy
 from worksample.filtering.screening import screen
 from worksample.probing.agents import SIMULATED_POOL, Agent, resolve_agent
+from worksample.probing.loop import ModelAgent
 from worksample.probing.sequential import Prober
 from worksample.probing.sheets import Mark, Sheet
 from worksample.publishing.dataset import read_dataset, write_dataset
@@ -21,6 +22,7 @@ from worksample.records.episode import Aid, Conditions
 from worksample.records.model import Usage
 from worksample.records.settings import Settings
 from worksample.records.task import Bundle
+from worksample.runs.pools import stored_pool
 from worksample.runs.progress import Progress
 from worksample.runs.settings import load_settings
 from worksample.runs.sources import open_tasks
@@ -48,14 +50,12 @@ async def calibrate(
     chosen = load_settings(config, **settings)
     load_policy(chosen.filter)  # A mistyped name should cost no download and leave no folder.
     source = open_tasks(tasks, chosen)
-    if not chosen.pool and not chosen.model:
-        chosen = _with_stored_pool(chosen, source.info)
-    pool_of(chosen)
+    pool = pool_of(chosen) if chosen.pool else stored_pool(source, chosen) or pool_of(chosen)
     folder = Path(out or _default_folder(tasks))
     _refuse_to_overwrite(tasks, folder)
     async with open_workspace(folder, "run", chosen, progress) as workspace:
         stored = len(workspace.episodes)
-        calibrated = await calibrate_tasks(workspace, source)
+        calibrated = await calibrate_tasks(workspace, source, pool)
         usage = _added(source.info.usage, workspace.models.usage)
         write_dataset(replace(calibrated, info=calibrated.info.replace(usage=usage)), folder / "dataset")
         written = read_dataset(folder / "dataset")
@@ -63,10 +63,10 @@ async def calibrate(
         return Calibrated(folder=folder, info=written.info, episodes=episodes, usage=workspace.models.new_usage)
 
 
-async def calibrate_tasks(workspace: Workspace, tasks: TaskSet) -> TaskSet:
+async def calibrate_tasks(workspace: Workspace, tasks: TaskSet, agents: Sequence[Agent] = ()) -> TaskSet:
     """Screen, probe, fit and filter. The result streams from `tasks`, which must stay readable."""
     settings, progress = workspace.settings, workspace.progress
-    policy, pool = load_policy(settings.filter), {agent.name: agent for agent in pool_of(settings)}
+    policy, pool = load_policy(settings.filter), {agent.name: agent for agent in agents or pool_of(settings)}
     screening = screen(tasks, policy)
     sheets = screening.sheets
     _enter_stored_probes(tasks, pool, sheets)
@@ -77,7 +77,7 @@ async def calibrate_tasks(workspace: Workspace, tasks: TaskSet) -> TaskSet:
             raise Fault(f"{agent}: {episode.unscored}")
         return episode.verdict.passed, episode.verdict.score
 
-    if settings.batch and not all(agent.simulated or agent.name.startswith("builtin/") for agent in pool.values()):
+    if settings.batch and any(isinstance(agent, ModelAgent) for agent in pool.values()):
         progress.note("Under --batch each turn of an agent is a round of its own, so probing takes dozens of rounds.")
     progress.start("probe", len(sheets))
     prober = Prober(
@@ -110,11 +110,6 @@ def _conditions(bundle: Bundle, settings: Settings, aid: Aid, repeat: int) -> Co
     names = {"world_model": settings.world_model, "judge": settings.judge, "user_model": settings.user_model}
     models = {role: settings.spec(name) for role, name in names.items() if name}
     return Conditions(repeat=repeat, aid=aid, world="code" if bundle.blueprint else "model", **models)
-
-
-def _with_stored_pool(settings: Settings, info: DatasetInfo) -> Settings:
-    """So that `--filter` alone re-filters, instead of measuring anew with the simulated agents."""
-    return settings.replace(pool=[ability.agent for ability in info.agents])
 
 
 def _default_folder(tasks: str | Path | TaskSet) -> Path:
