@@ -17,7 +17,7 @@ from worksample.worlds.cases import make_case
 from worksample.worlds.code import CodeWorld, world_keys
 from worksample.worlds.solution import Refused, solving
 
-_SHOWN = {"instruction", "tools", "answer_schema", "criteria", "reference_calls", "reference_answer", "decisive_rules"}
+_DERIVED = ("instruction", "tools", "answer_schema", "criteria", "reference_calls", "reference_answer")
 _found_valid: set[str] = set()
 
 
@@ -33,12 +33,18 @@ def certify_task(bundle: Bundle) -> Certificate:
         raise InputError(f"{stored.id} has no code to certify; imported tasks are judged by a model")
     task = _certified(bundle.blueprint, bundle.documents, stored, draw_case=False)
     assert task.certificate
-    if task.certificate.certified and (
-        differing := sorted(f for f in _SHOWN if getattr(task, f) != getattr(stored, f))
-    ):
-        reason: Reason = "unsolvable" if differing[0].startswith("reference") else "invalid_schema"
-        return Certificate(reason=reason, evidence=f"the row's {differing[0]} is not what its blueprint gives")
+    given, claimed = _claims(task), _claims(stored)
+    if task.certificate.certified and (field := next((name for name in given if given[name] != claimed[name]), None)):
+        reasons: dict[str, Reason] = {"reference": "unsolvable", "citations": "ungrounded"}
+        reason = reasons.get(field.split("_")[0], "invalid_schema")
+        return Certificate(reason=reason, evidence=f"the row's {field} is not what its blueprint gives")
     return task.certificate
+
+
+def _claims(task: Task) -> dict[str, object]:
+    """What a row says that follows from its blueprint and its case. A document may have been renamed since."""
+    fields = {name: getattr(task, name) for name in (*_DERIVED, "decisive_rules", "features")}
+    return fields | {"citations": [(citation.rule, citation.section, citation.quote) for citation in task.citations]}
 
 
 def _certified(blueprint: Blueprint, documents: Sequence[Document], task: Task, *, draw_case: bool) -> Task:

@@ -2,11 +2,11 @@
 
 import copy
 
-from worksample.records.base import Json, JsonObject
+from worksample.records.base import Json, JsonObject, digest
 
 
 def diff(before: Json, after: Json, path: tuple[str | int, ...] = ()) -> list[JsonObject]:
-    if before == after:
+    if before == after and digest(before) == digest(after):  # To Python, 1 and True are equal.
         return []
     if isinstance(before, list) and isinstance(after, list) and len(before) <= len(after):
         before, after = dict(enumerate(before)), dict(enumerate(after))
