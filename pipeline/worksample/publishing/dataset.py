@@ -10,10 +10,11 @@ from worksample.publishing.card import render_card
 from worksample.publishing.columns import R
 from worksample.publishing.layout import CARD, DATA, KINDS, MANIFEST, SPLITS, Config, Manifest, Part, Split, config_of
 from worksample.publishing.names import check_names, portable_blueprint, portable_info
+from worksample.publishing.occubench import Imported
 from worksample.publishing.output import replacing_folder
 from worksample.publishing.parquet import Writer, read_records, sha256_of
 from worksample.publishing.tally import Tally
-from worksample.records.base import Record
+from worksample.records.base import JsonObject, Record
 from worksample.records.blueprint import Blueprint
 from worksample.records.dataset import Probe, Stream, TaskSet
 from worksample.records.document import Document
@@ -131,4 +132,12 @@ def _checked(task: Task, documents: dict[str, Document], folder: Path) -> Task:
     check_names(folder, [task.id, task.blueprint, task.split, *(citation.file for citation in task.citations)])
     if any(sha256 not in documents for sha256 in task.documents):
         raise InputError(f"{folder}: task {task.id} needs a document that the dataset lacks; write it again")
+    if not all(map(_is_function, task.tools)):
+        raise InputError(f"{folder}: task {task.id} has a tool that is not in OpenAI's function format")
+    if task.imported is not None:
+        validate(task.imported, Imported, where=f"{folder}: task {task.id}, column imported")
     return task
+
+
+def _is_function(tool: JsonObject) -> bool:
+    return isinstance(tool.get("function"), dict) and isinstance(tool["function"].get("name"), str)

@@ -19,7 +19,14 @@ def portable_blueprint(blueprint: Blueprint) -> Blueprint:
 
 
 def portable_info(info: DatasetInfo) -> DatasetInfo:
-    return info.replace(policy=Path(info.policy).name, sources=[_portable_source(source) for source in info.sources])
+    """Also without the order in which its writer's work happened to finish."""
+    return info.replace(
+        policy=Path(info.policy).name,
+        sources=[_portable_source(source) for source in info.sources],
+        funnel=info.funnel.replace(rejected=dict(sorted(info.funnel.rejected.items()))),
+        usage=dict(sorted(info.usage.items())),
+        flags=dict(sorted(info.flags.items())),
+    )
 
 
 def _portable_source(source: Source) -> Source:

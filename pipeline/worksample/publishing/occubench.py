@@ -49,6 +49,14 @@ class _Config(BaseModel):
     task_initial_state: JsonObject
 
 
+class Imported(BaseModel):
+    """The form of Task.imported."""
+
+    task: _Line
+    config: _Config
+    scenario: _Scenario
+
+
 def is_occubench(folder: Path) -> bool:
     return (folder / TASKS).is_file()
 
