@@ -74,6 +74,8 @@ def _certified(blueprint: Blueprint, documents: Sequence[Document], task: Task, 
 
 
 def _prove_valid(blueprint: Blueprint, documents: Sequence[Document]) -> None:
+    if blueprint.objection:
+        raise Defect(blueprint.objection.reason, f"the reviewer objects: {blueprint.objection.evidence}")
     key = digest(blueprint.version, [document.sha256 for document in documents])
     if key not in _found_valid:
         _refuse("invalid_schema", validity.design_problems(blueprint))

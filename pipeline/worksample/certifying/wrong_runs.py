@@ -18,6 +18,7 @@ LENGTH = "length"
 @dataclass(frozen=True)
 class WrongRun:
     what: str
+    """Its first line holds none of the solution's values, so that an examiner may be shown it."""
     run: Run
     overlooked: str | None = None
     """The rule or feature that it ignores."""
@@ -33,7 +34,10 @@ def wrong_runs(trial: Trial) -> Iterator[WrongRun]:
     yield WrongRun("the right answer without the work", trial.replay([], answer))
     yield from _wrong_answers(trial, alterer)
     for index in _spread(trial.writes):
-        yield WrongRun(f"leaving out {_show(calls[index])}", trial.replay(_with(calls, index, None), answer))
+        yield WrongRun(
+            f"a run without one call to {calls[index].tool}\n{_show(calls[index])}",
+            trial.replay(_with(calls, index, None), answer),
+        )
     yield from _altered_writes(trial, alterer)
     yield from _extra_writes(trial, alterer)
     yield from _oversights(trial)
@@ -63,7 +67,7 @@ def _altered_writes(trial: Trial, alterer: Alterer) -> Iterator[WrongRun]:
             raised = run is not None
             if run:
                 proven.add((tool.name, place))
-                what = f"{_show(run.calls[index])} in place of {_show(call)}, with {place} altered"
+                what = f"{tool.name} with {place} altered\n{_show(run.calls[index])} in place of {_show(call)}"
                 yield WrongRun(what, run, may_be_right=True)
 
 
@@ -73,7 +77,9 @@ def _extra_writes(trial: Trial, alterer: Alterer) -> Iterator[WrongRun]:
     for tool in [tool for tool in trial.blueprint.tools if tool.kind == "write"]:
         choices = _on_other_records(tool, written, calls, alterer)
         if run := _first_accepted(trial, len(calls), ([*calls, Call(tool=tool.name, arguments=c)] for c in choices)):
-            yield WrongRun(f"the right work, then also {_show(run.calls[-1])}", run, may_be_right=not tool.forbidden)
+            yield WrongRun(
+                f"an extra {tool.name} on another record\n{_show(run.calls[-1])}", run, may_be_right=not tool.forbidden
+            )
 
 
 def _on_other_records(tool: Tool, written: list[Call], calls: list[Call], alterer: Alterer) -> list[JsonObject]:

@@ -86,6 +86,13 @@ class Feature(Record):
     mistake: str
 
 
+class Objection(Record):
+    """What a reviewer found and no repair mended. While it stands, the blueprint's tasks are rejected."""
+
+    reason: Literal["ungrounded", "strict_checks", "weak_checks", "leak"]
+    evidence: str
+
+
 class Design(Record):
     """The content of blueprint.json."""
 
@@ -117,6 +124,7 @@ class Design(Record):
     """Whether the checks were written without sight of the solution."""
     review: str | None = None
     """What a reviewer concluded about the rules and the documents."""
+    objection: Objection | None = None
 
 
 class Code(Record):

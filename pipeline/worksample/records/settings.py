@@ -47,7 +47,10 @@ class Settings(Record):
     """The most document text that one request holds."""
     repair_rounds: int = Field(default=3, ge=0)
     harden: bool = False
-    harden_rounds: int = Field(default=3, ge=1)
+    harden_rounds: int = Field(default=3, ge=0)
+    """With 0, failures are still reviewed for fairness, but no level is added."""
+    played: str | None = None
+    """A folder of episodes from `play`, `serve` or `evaluate`, which stand in for the pool when hardening."""
 
     sources: dict[str, Provenance] = {}
     """By file name."""
