@@ -15,24 +15,34 @@ from worksample.worlds.user import USER_KEY, USER_SCHEMA
 
 
 def design_problems(design: Design) -> Iterator[str]:
+    yield from setting_problems(design)
+    yield from tool_problems(design.tools)
+    yield from criteria_problems(design)
+
+
+def setting_problems(design: Design) -> Iterator[str]:
+    """All of a design but its tools and criteria."""
     schemas = {"state_schema": design.environment.state_schema, "answer_schema": design.answer_schema}
     for name, schema in (schemas | {"brief_schema": design.brief_schema or {}}).items():
         if problem := schema_problem(schema):
             yield f"{name} is not valid: {problem}"
-    yield from tool_problems(design.tools)
     yield from _repeats("rule", [rule.id for rule in design.rules])
+    yield from _repeats("feature", [feature.kind for feature in design.features])
+    for level in design.instructions.keys() - {str(level + 1) for level in range(design.levels)}:
+        yield f"there is an instruction for level {level!r}, but levels is {design.levels}"
+    if any(feature.kind == "simulated-user" for feature in design.features) and not design.user:
+        yield "the simulated-user feature needs `user`, saying who answers ask_user"
+
+
+def criteria_problems(design: Design) -> Iterator[str]:
     yield from _repeats("criterion", [criterion.id for criterion in design.criteria])
     if not any(criterion.kind == "outcome" and not criterion.judged for criterion in design.criteria):
         yield "there must be at least one outcome criterion that code checks"
     for criterion in design.criteria:
         if not criterion.judged and not _can_name_function(criterion.id):
             yield f"criterion {criterion.id!r} must be named like a Python function"
-        for rule in set(criterion.rules) - {rule.id for rule in design.rules}:
+        for rule in sorted(set(criterion.rules) - {rule.id for rule in design.rules}):
             yield f"criterion {criterion.id} names the rule {rule!r}, which does not exist"
-    for level in design.instructions.keys() - {str(level + 1) for level in range(design.levels)}:
-        yield f"there is an instruction for level {level!r}, but levels is {design.levels}"
-    if any(feature.kind == "simulated-user" for feature in design.features) and not design.user:
-        yield "the simulated-user feature needs `user`, saying who answers ask_user"
 
 
 def tool_problems(tools: Sequence[Tool]) -> Iterator[str]:
