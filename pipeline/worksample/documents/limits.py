@@ -1,10 +1,13 @@
 """How much a document may hold. Each limit is checked before the work that it guards."""
 
 import zipfile
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from io import BytesIO
 
+from worksample.documents.blocks import Block
 from worksample.errors import InputError
+from worksample.records.document import Table
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,20 @@ UNPACKED = Limit(200, "MB when unpacked")
 PAGES = Limit(5_000, "pages")
 CELLS = Limit(2_000_000, "table cells")
 NESTING = Limit(100, "levels of nesting")
+
+
+def bounded(blocks: Iterable[Block]) -> Iterator[Block]:
+    """Holds the whole document to the limits: compression and merged cells let a small file say a lot."""
+    cells = characters = 0
+    for block in blocks:
+        if isinstance(block, Table):
+            cells += len(block.header) * (len(block.rows) + 1)
+            characters += sum(len(cell) for row in (block.header, *block.rows) for cell in row)
+        elif isinstance(block, str):
+            characters += len(block)
+        CELLS.check(cells)
+        TEXT.check(characters / MB)
+        yield block
 
 
 def office_archive(data: bytes) -> BytesIO:

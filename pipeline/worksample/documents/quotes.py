@@ -14,14 +14,16 @@ from worksample.records.document import Citation, Document
 _TYPOGRAPHY = str.maketrans("‘’‚‛“”„‟«»‐‑‒–−⁄。、", '\'\'\'\'""""""-----/.,') | {ord("—"): " - "}
 _SMALL_NUMBER = re.compile("[¼-¾⅐-⅞]|[⁰¹²³⁴-⁹]+")
 _LINK = re.compile(r"\[([^\[\]]*)\]\((?:http|#|\.|/)[^()]*\)")
+_EMPHASIS = re.compile(r"(?<![\d*])\*+|(?<!\*)\*++(?!\d)")
 _HYPHEN = re.compile(r"(?<=[^\W\d])- ?(?=[^\W\d])")
+_SCALE = r"\ (?:thousand|million|billion)\b"
 _TOKEN = re.compile(
     rf"""
-    (?:(?<![\w)%.-])-)? (?:(?<![\w.)])\.)? \d+ (?:[.,/:]\d+)*   # A number, with its sign and decimals.
+    (?:(?<![\w)%.-])-)? (?:(?<![\w.)])\.)? \d+ (?:[.,/:-]\d+)*  # A number, with its sign and decimals,
+        (?:\ \d+/\d+)? (?:k\b|[万亿]|{_SCALE})?                 # and its fraction or scale.
     | {CHINESE_NUMBER}
-    | [^\W\d_\u3040-\u9fff]+                                    # A word.
-    | (?<=\d)-(?=\d)
-    | [^\s*_`|\\#^•●○◦▪■-]                                      # Any other sign, except markup and bullets.
+    | [^\W\d_\u3040-\u9fff]+                                   # A word.
+    | [^\s_`|\\#^•●○◦▪■-]                                       # Any other sign, except markup and bullets.
     """,
     re.VERBOSE,
 )
@@ -42,7 +44,7 @@ def find_quote(quote: str, documents: Sequence[Document]) -> Citation | None:
     for with_headings in (False, True):
         for document in documents:
             text, starts = _index(_texts(document, with_headings))
-            if (position := text.find(wanted + " ")) >= 0:
+            if (position := text.find(wanted + "\n")) >= 0:
                 section = document.sections[bisect_right(starts, position) - 1]
                 return Citation(
                     file=document.file, section=section.id, quote=quote, model_written=document.model_written
@@ -51,9 +53,9 @@ def find_quote(quote: str, documents: Sequence[Document]) -> Citation | None:
 
 
 def _tokens(text: str) -> str:
-    """Each token after a space. Hyphens inside words go, since a line break may have put them there."""
-    text = _HYPHEN.sub("", _LINK.sub(r"\1", normalise(text).casefold()))
-    return " ".join(["", *_TOKEN.findall(text)])
+    """Each token after a line break. Hyphens inside words go, since a line break may have put them there."""
+    text = _HYPHEN.sub("", _LINK.sub(r"\1", normalise(_EMPHASIS.sub("", text)).casefold()))
+    return "\n".join(["", *_TOKEN.findall(text)])
 
 
 def _texts(document: Document, with_headings: bool) -> tuple[str, ...]:
@@ -70,4 +72,4 @@ def _texts(document: Document, with_headings: bool) -> tuple[str, ...]:
 @lru_cache(maxsize=128)
 def _index(texts: tuple[str, ...]) -> tuple[str, list[int]]:
     parts = [_tokens(text) for text in texts]
-    return "".join(parts) + " ", [0, *accumulate(map(len, parts))]
+    return "".join(parts) + "\n", [0, *accumulate(map(len, parts))]

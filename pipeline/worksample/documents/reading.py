@@ -111,7 +111,7 @@ def _document(name: str, data: bytes) -> Document:
 def _blocks(extension: str, data: bytes) -> list[Block]:
     reader = import_module(f"worksample.documents.formats.{FORMATS[extension]}")
     try:
-        blocks = list(reader.read(data))
+        blocks = list(limits.bounded(reader.read(data)))
     except InputError:
         raise
     except Exception as error:  # The libraries raise anything from KeyError to zlib.error on a damaged file.

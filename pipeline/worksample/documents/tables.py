@@ -37,7 +37,9 @@ def table_blocks(grid: Sequence[Sequence[str]], caption: str = "", header_rows: 
     """The table in a grid. Lines of text above and below it become paragraphs."""
     rows = _filled(grid)
     widest = max(map(_values, rows), default=0)
-    start = next((n for n, row in enumerate(rows) if _is_header(row, widest)), len(rows))
+    start = next(
+        (n for n, row in enumerate(rows) if _is_header(row, widest) and not _is_title(rows[n : n + 3])), len(rows)
+    )
     end = len(rows)
     while end > start + 2 and _is_note(rows[end - 1]):
         end -= 1
@@ -46,7 +48,7 @@ def table_blocks(grid: Sequence[Sequence[str]], caption: str = "", header_rows: 
     if body := _filled(rows[start:end]):
         depth = min(max(header_rows - start, 1), len(body))
         depth += depth == 1 and _has_subheader(body)
-        header = [_sentence(column) for column in zip(*body[:depth], strict=True)]
+        header = [_sentence(cell for cell in column if cell != "-") for column in zip(*body[:depth], strict=True)]
         yield Table(caption=caption or "".join(above[:1]), header=header, rows=body[depth:])
     yield from map(_sentence, rows[end:])
 
@@ -57,12 +59,13 @@ def table_lines(table: Table) -> list[str]:
 
 
 def _filled(grid: Sequence[Sequence[str]]) -> list[list[str]]:
-    """Without empty rows and columns, and all rows equally wide."""
+    """Equally wide rows, without empty rows and columns, or a column that is merged throughout with the last."""
     limits.TEXT.check(sum(len(cell) for row in grid for cell in row) / limits.MB)
     rows = [row for row in ([tidy(cell) for cell in row] for row in grid) if any(row)]
     used = sorted({column for row in rows for column, cell in enumerate(row) if cell})
     limits.CELLS.check(len(used) * len(rows))
-    return [[row[column] if column < len(row) else "" for column in used] for row in rows]
+    columns = ([row[column] if column < len(row) else "" for row in rows] for column in used)
+    return [list(row) for row in zip(*(column for column, _ in groupby(columns)), strict=True)]
 
 
 def _values(row: Sequence[str]) -> int:
@@ -71,7 +74,25 @@ def _values(row: Sequence[str]) -> int:
 
 def _is_header(row: Sequence[str], widest: int) -> bool:
     filled = [cell for cell in row if cell]
-    return _values(row) > 1 and (2 * len(filled) > widest or not row[0]) and not filled[0].endswith(":")
+    if not row[0]:
+        return _values(row) > 1 or all(row[1:])
+    return _values(row) > 1 and 2 * len(filled) > widest and not filled[0].endswith(":")
+
+
+def _is_title(rows: list[list[str]]) -> bool:
+    """A title that a comma split into cells: it falls short of a row of names, under which the figures start."""
+    return (
+        len(rows) == 3
+        and bool(rows[0][0])
+        and not rows[0][-1]
+        and all(rows[1])
+        and not _has_digit(rows[1])
+        and _has_digit(rows[2])
+    )
+
+
+def _has_digit(row: Sequence[str]) -> bool:
+    return any(character.isdigit() for character in "".join(row))
 
 
 def _is_note(row: Sequence[str]) -> bool:
@@ -79,12 +100,12 @@ def _is_note(row: Sequence[str]) -> bool:
 
 
 def _has_subheader(rows: list[list[str]]) -> bool:
-    """Whether the second row names the columns under a merged cell of the first."""
-    if len(rows) < 3 or any(cell[:1].isdigit() for cell in rows[1]):
+    """Whether the second row names the columns under a merged cell of the first, or gives their units."""
+    if len(rows) < 3 or _has_digit(rows[1]):
         return False
     top, below = rows[:2]
     merged = any(top[n] and top[n] == top[n + 1] and below[n] != below[n + 1] for n in range(len(top) - 1))
-    return merged and below[0] in ("", top[0])
+    return merged or (not below[0] and all(len(cell) <= 12 for cell in below) and all(row[0] for row in rows[2:]))
 
 
 def _sentence(cells: Iterable[str]) -> str:

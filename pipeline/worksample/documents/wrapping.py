@@ -8,6 +8,8 @@ _LABEL = r"(?:\d{1,3}|[A-Za-z]|[ivx]{2,5}|[IVX]{2,5})"
 _BULLET = re.compile(rf"[•●○◦▪■□➢\uf0a7\uf0b7]|[-*] |第{CHINESE_NUMBER}[编章节条]\s|{CHINESE_NUMBER}、")
 _NUMBERED = re.compile(rf"(?:\({_LABEL}\))+\s|{_LABEL}[.)]\s|\d+(?:\.\d+)+\.? [A-Z]|[(（]{CHINESE_NUMBER}[)）]")
 _CLAUSE_END = re.compile(r"(?:[.:;!?—。：；]| -|[;,] (?:and|or))[\"'”’)]?$")
+_REFERENCE = re.compile(r" (?:sub)?(?:paragraph|section|clause)s?$")
+_OPEN_END = re.compile(r"(?:,| (?:an?|the|of|in|to|by|for|with|than|within))$")
 _WIDE = re.compile("[\u3000-\u9fff\uff00-\uffef]")
 
 
@@ -33,13 +35,17 @@ def unwrap(lines: Iterable[str], width: int) -> Iterator[str]:
 def continues(above: str, line: str, width: int) -> bool:
     if not line or starts_item(above, line) or "....." in above:
         return False
+    if _REFERENCE.search(above[-14:]):
+        return True
     if width and _width(above) + _width(line.split()[0][:12]) >= 0.85 * width:
         return True
-    return not _NUMBERED.match(line) and (line[0].islower() or above.endswith(","))
+    return not _NUMBERED.match(line) and bool(line[0].islower() or _OPEN_END.search(above[-9:]))
 
 
 def starts_item(above: str, line: str) -> bool:
     """A label such as "(b)" also opens a line in the middle of "paragraph (b) of this section"."""
+    if _REFERENCE.search(above[-14:]):
+        return bool(_BULLET.match(line))
     if label := _NUMBERED.match(line):
         return bool(_CLAUSE_END.search(above[-9:]) or _NUMBERED.match(above) or line[label.end() :][:1].isupper())
     return bool(_BULLET.match(line))

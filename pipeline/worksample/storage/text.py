@@ -24,7 +24,8 @@ def _text(data: bytes) -> str:
         if not _OTHER_SCRIPT.search(data):
             with suppress(UnicodeDecodeError):
                 return data.decode("cp1252")
-    match = from_bytes(data, cp_isolation=_LIKELY).best()
+    matches = from_bytes(data, cp_isolation=_LIKELY)
+    match = min(matches, key=lambda guess: (guess.chaos, -guess.coherence, guess.encoding != "gb18030"), default=None)
     if match is None or "\0" in str(match):
         raise InputError("not text in any known encoding; save it as UTF-8")
     return str(match)

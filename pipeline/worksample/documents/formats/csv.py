@@ -14,23 +14,26 @@ from worksample.documents.tables import table_blocks
 from worksample.errors import InputError
 
 _DECLARED = re.compile(r'"?sep=(.)"?\n')
+_FENCE = re.compile(r"^```\w*$\n?", re.MULTILINE)
 _AMOUNT = r"[-+−]?[$€£]? ?(?:{})(?: ?(?:[%$€£]|[A-Za-z]+))?"
 _WITH_COMMA = re.compile(_AMOUNT.format(r"(?:[1-9]\d{0,2}(?:[.\s]\d{3})+|\d+)(?:,\d+)?"))
 _WITH_POINT = re.compile(_AMOUNT.format(r"(?:[1-9]\d{0,2}(?:[,\s]\d{3})+|\d+)(?:\.\d+)?"))
 
 
 def read(data: bytes) -> Iterator[Block]:
-    text = text_of(data)
+    text = _FENCE.sub("", text_of(data))
     if declared := _DECLARED.match(text):
         text, delimiter = text[declared.end() :], declared[1]
     else:
         delimiter = max("\t;|,", key=lambda candidate: _regularity(text, candidate))
     limits.CELLS.check(text.count(delimiter) + text.count("\n"))
-    reader = csv.reader(StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    reader = csv.reader(StringIO(text + "\n\n"), delimiter=delimiter, skipinitialspace=True)
     try:
         rows = [[cell.strip() for cell in row] for row in reader]
     except csv.Error as error:
         raise InputError(f"corrupt: line {reader.line_num}: {error}; look for an unclosed quote") from error
+    if rows[-1]:  # An open quote took in the empty line added above. csv's strict mode also refuses harmless spaces.
+        raise InputError(f"corrupt: row {len(rows)} opens a quote and never closes it")
     if _has_decimal_commas(rows, delimiter):
         rows = [[_with_point(cell) for cell in row] for row in rows]
     yield from table_blocks(rows)

@@ -39,6 +39,10 @@ class _Numbering:
     def __init__(self, definitions: Element | None) -> None:
         children = [] if definitions is None else list(definitions)
         self._schemes = {child.get(f"{_W}abstractNumId"): child for child in children if tag(child) == "abstractnum"}
+        linked = {_value(scheme, "styleLink"): scheme for scheme in self._schemes.values()}
+        for id, scheme in self._schemes.items():
+            if style := _value(scheme, "numStyleLink"):
+                self._schemes[id] = linked.get(style, scheme)
         self._lists = {child.get(f"{_W}numId"): child for child in children if tag(child) == "num"}
         self._counts: dict[str, dict[int, int]] = defaultdict(dict)
         self._begun: set[str] = set()
@@ -83,7 +87,12 @@ class _Reader:
         depth = whole_number(self._setting(paragraph, "numPr", "ilvl"), 0)
         text = tidy(f"{self._numbering.next(self._setting(paragraph, 'numPr', 'numId'), depth)} {text}")
         outline = whole_number(self._setting(paragraph, "outlineLvl"), 9)
-        yield Heading(text, 0) if style == "title" else Heading(text, outline + 1) if outline < 9 else text
+        if style == "title":
+            yield Heading(text, 0)
+        elif outline < 9 and ("heading" in style or not ("list" in style or text.endswith("."))):
+            yield Heading(text, outline + 1)
+        else:  # List items made from headings often keep an outline level.
+            yield text
 
     def _setting(self, paragraph: Element, *path: str) -> str:
         """The paragraph's own, or else that of its style or a style that it is based on."""

@@ -12,7 +12,7 @@ from worksample.storage.text import decode
 
 _RULE = re.compile(r"[-=_*+| :]{3,}")
 _FIELD_MARK = re.compile(r"-\w+-")
-_NUMBERED_TITLE = re.compile(r"(\d{1,2}(?:\.\d{1,2})*)\.? [A-Z].{2,70}(?<![.:;,])")
+_NUMBERED_TITLE = re.compile(r"(\d{1,2}(?:\.\d{1,2})*)\.? [A-Z](?:(?!\. ).){2,70}(?<![.:;,])")
 _COLUMN_GAP = re.compile(r"\t| {3,}|\|")
 
 
@@ -31,13 +31,13 @@ def read(data: bytes) -> Iterator[Block]:
 
 def _blocks(lines: list[str], width: int) -> Iterator[Block]:
     """Of lines with no blank one between them."""
+    if len(lines) > 1 and _RULE.fullmatch(lines[1]) and not (_RULE.fullmatch(lines[0]) or _COLUMN_GAP.search(lines[0])):
+        yield Heading(tidy(lines[0]), 1 if "=" in lines[1] else 2)
+        lines = lines[2:]
     rows = [_COLUMN_GAP.split(line.strip("|")) for line in lines if not _RULE.fullmatch(line)]
     if len(rows) > 2 and len(rows[0]) > 1 and all(len(row) == len(rows[0]) for row in rows) and not _is_list(lines):
         yield from table_blocks(rows)
         return
-    if len(lines) > 1 and _RULE.fullmatch(lines[1]) and not _RULE.fullmatch(lines[0]):
-        yield Heading(tidy(lines[0]), 1 if "=" in lines[1] else 2)
-        lines = lines[2:]
     paragraphs = list(wrapping.unwrap((tidy(line) for line in lines if not _RULE.fullmatch(line)), width))
     is_list = sum(bool(_NUMBERED_TITLE.match(text)) and "." not in text.split()[0][:-1] for text in paragraphs) > 1
     for number, text in enumerate(paragraphs):

@@ -21,11 +21,10 @@ _UNCALCULATED = re.compile(rb'<c r="(\w+)"(?![^<>]*t="str")[^<>]*><f[^<>]*>[^<]*
 def read(data: bytes) -> Iterator[Block]:
     with warnings.catch_warnings(action="ignore"):  # openpyxl warns of every feature that it would not save.
         book = openpyxl.load_workbook(limits.office_archive(data), read_only=True, data_only=True, keep_links=False)
-        grids = [(sheet.title, _grid(sheet)) for sheet in book.worksheets if sheet.sheet_state == "visible"]
-    for name, grid in grids:
-        if blocks := list(table_blocks(grid)):
-            yield Heading(tidy(name) or "Sheet", 1)
-            yield from blocks
+        for sheet in book.worksheets:
+            if sheet.sheet_state == "visible" and (blocks := list(table_blocks(_grid(sheet)))):
+                yield Heading(tidy(sheet.title) or "Sheet", 1)
+                yield from blocks
 
 
 def _grid(sheet: Any) -> list[list[str]]:

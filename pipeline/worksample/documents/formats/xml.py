@@ -14,8 +14,24 @@ from worksample.errors import InputError
 
 _HEADINGS = {"head", "hd", "heading", "title", "subject", "h1", "h2", "h3", "h4", "h5", "h6"}
 _NUMBERS = {"sectno", "num", "enum", "label"}
-_INLINE = {"e", "i", "b", "em", "strong", "span", "a", "emphasis", "ref", "xref", "hed", "pspace", "prtpage"}
-_PROSE = {"p", "fp", "para", "text", "content", "li", "td", "th", "entry", "ent", "ched", *_HEADINGS, *_NUMBERS}
+_INLINE = {"e", "i", "b", "em", "strong", "span", "a", "emphasis", "ref", "xref", "prtpage"}
+_PROSE = {
+    "p",
+    "fp",
+    "hed",
+    "pspace",
+    "para",
+    "text",
+    "content",
+    "li",
+    "td",
+    "th",
+    "entry",
+    "ent",
+    "ched",
+    *_HEADINGS,
+    *_NUMBERS,
+}
 _APPARATUS = {"contents", "toc", "fdsys", "ear", "meta", "metadata"}
 
 
@@ -23,7 +39,7 @@ def read(data: bytes) -> Iterator[Block]:
     root = _parse(text_of(data))
     for element in list(root.iter("*")):
         if tag(element) in _APPARATUS:
-            element.clear(keep_tail=True)
+            _empty(element)
         elif tag(element) in _NUMBERS:
             _join_to_next(element)
         elif _holds_records(element):
@@ -57,6 +73,11 @@ def _level(element: Element) -> int:
         return 0
     rank = re.search(r"[1-9]$", element.get("SOURCE", tag(element)))
     return 10 * sum(1 for _ in element.iterancestors()) + (int(rank[0]) if rank else 0)
+
+
+def _empty(element: Element) -> None:
+    element.text = None
+    del element[:]
 
 
 def _has_text(element: Element) -> bool:
@@ -95,7 +116,7 @@ def _make_table(element: Element) -> None:
     records = [_fields(record) for record in element]
     header = list(dict.fromkeys(name for record in records for name in record))
     limits.CELLS.check(len(header) * len(records))
-    element.clear(keep_tail=True)
+    _empty(element)
     element.tag = "table"
     for values in (header, *([record.get(name, "") for name in header] for record in records)):
         row = etree.SubElement(element, "tr")
