@@ -3,8 +3,8 @@ from collections import Counter
 from functools import cache
 
 import pytest
-from support.paths import SAMPLES, SHARED, needs_shared
 
+from support.paths import SAMPLES, SHARED, needs_shared
 from worksample.certifying.certificate import make_task
 from worksample.documents.reading import find_files, parse, read_document
 from worksample.documents.search import Library

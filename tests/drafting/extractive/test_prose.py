@@ -113,3 +113,8 @@ def test_the_clause_hides_the_figure_its_unit_and_its_metric_twin(manual):
 def test_the_ends_of_a_between_range_are_never_observed(manual):
     [duty] = duties(manual("Humidity must stay between 35 and 55 percent."))
     assert not {35, 55} & {*duty.inside, *duty.outside}
+
+
+def test_a_period_from_the_end_of_a_month_is_observed_in_days_not_dates(manual):
+    [duty] = duties(manual("Rent must be paid within 9 days after the end of each month."))
+    assert (duty.kind, duty.unit) == ("measure", "days")

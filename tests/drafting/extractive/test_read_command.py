@@ -1,6 +1,6 @@
 import pytest
-from support.cli import worksample
 
+from support.cli import worksample
 from worksample.errors import InputError
 from worksample.records.settings import Settings
 from worksample.runs import reading

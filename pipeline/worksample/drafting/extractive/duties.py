@@ -122,8 +122,7 @@ def _blanked(text: str, limits: list[Limit]) -> str:
 
 def _provision(sentence: Sentence, limits: list[Limit]) -> Provision:
     text, first = in_context(sentence), limits[0]
-    timed = re.fullmatch("within|not? later than", first.words) and first.quantity.value % 1 == 0
-    clock = _CLOCKS.fullmatch(first.quantity.unit) if timed else None
+    clock = _clock(first, text)
     values = [value for limit in limits for value in _around(limit.quantity)]
     if first.words == "between":  # Whether the ends belong to such a range is for the document to say.
         values = [value for value in values if all(value != limit.quantity.value for limit in limits)]
@@ -135,11 +134,19 @@ def _provision(sentence: Sentence, limits: list[Limit]) -> Provision:
         statement=text,
         quotes=[quote for quote in (sentence.lead_in, sentence.text) if quote],
         clauses=[_blanked(text, limits)],
-        unit=(clock[1] or "business days") if clock else first.quantity.unit,
+        unit=clock or first.quantity.unit,
         bounds=[(limit.comparator, limit.quantity) for limit in limits],
         inside=inside,
         outside=[value for value in values if value not in inside],
     )
+
+
+def _clock(limit: Limit, text: str) -> str | None:
+    """The unit in which a deadline runs, if two dates can show it. Not every date can be the end of a month."""
+    timed = re.fullmatch("within|not? later than", limit.words) and limit.quantity.value % 1 == 0
+    anchored = re.search(r"\b(end|close|start) of (\w+ ){0,2}(week|month|quarter|year)\b", text)
+    unit = _CLOCKS.fullmatch(limit.quantity.unit)
+    return (unit[1] or "business days") if unit and timed and not anchored else None
 
 
 def _around(limit: Quantity) -> list[Decimal]:
