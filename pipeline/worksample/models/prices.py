@@ -3,6 +3,7 @@
 import json
 from functools import cache
 from importlib.metadata import distribution
+from pathlib import Path
 
 from worksample.records.base import JsonObject, Record
 from worksample.records.model import ModelSpec, Usage
@@ -64,4 +65,4 @@ def _listed(model: str) -> Price | None:
 def _table() -> dict[str, JsonObject]:
     """Read as a file, which spares a dry run or a batch round the seconds that importing litellm takes."""
     file = distribution("litellm").locate_file("litellm/model_prices_and_context_window_backup.json")
-    return dict(json.loads(file.read_text(encoding="utf-8")))
+    return dict(json.loads(Path(str(file)).read_bytes()))
