@@ -34,7 +34,7 @@ class Balance:
             return f"a constant answer does well: {alike} of {tasks} tasks have the same writes and answer"
         # One varied choice is enough to defeat a constant answer. Others, such as a unit, may rightly never vary.
         if self._choices and all(_lopsided(counts, max_share) for counts in self._choices.values()):
-            field, counts = max(sorted(self._choices.items()), key=lambda choice: choice[1].total())
+            field, counts = max(sorted(self._choices.items()), key=lambda choice: len(choice[1]))
             value, times = max(sorted(counts.items()), key=lambda count: count[1])
             return f"a constant answer does well: {field} is {value} in {times} of {counts.total()} decisions"
         return None

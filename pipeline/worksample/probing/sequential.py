@@ -1,7 +1,8 @@
 """Probing in rounds of one attempt an agent, for no longer than the verdict is open.
 
 Which episode comes next depends only on earlier results, never on timing, so a resumed run asks for the same
-ones. A further agent can only settle a task sooner, so it needs no new episode of the others.
+ones. A further agent can only settle a task sooner, so it needs no new episode of the others, unless it is the
+first to fail a blueprint that was trivial by inference.
 """
 
 from collections import defaultdict

@@ -54,12 +54,11 @@ async def calibrate(
     folder = Path(out or _default_folder(tasks))
     _refuse_to_overwrite(tasks, folder)
     async with open_workspace(folder, "run", chosen, progress) as workspace:
-        stored = len(workspace.episodes)
         calibrated = await calibrate_tasks(workspace, source, pool)
         usage = _added(source.info.usage, workspace.models.usage)
         write_dataset(replace(calibrated, info=calibrated.info.replace(usage=usage)), folder / "dataset")
         written = read_dataset(folder / "dataset")
-        episodes = len(workspace.episodes) - stored
+        episodes = workspace.episodes.written
         return Calibrated(folder=folder, info=written.info, episodes=episodes, usage=workspace.models.new_usage)
 
 

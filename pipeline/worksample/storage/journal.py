@@ -1,7 +1,7 @@
 """Keyed records in an append-only JSON Lines file."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -24,6 +24,8 @@ class Journal(Generic[R]):
         self.path, self._kind = path, kind
         self._offsets: dict[str, int] = {}
         self._end = 0
+        self.written = 0
+        """How many records were put since it was opened."""
         self._index()
 
     def __len__(self) -> int:
@@ -61,12 +63,13 @@ class Journal(Generic[R]):
             file.write(line)
         self._offsets[data["id"]] = self._end
         self._end += len(line)
+        self.written += 1
 
-    def compact(self) -> None:
-        """Drop the lines that later ones replaced."""
+    def compact(self, without: Container[str] = ()) -> None:
+        """Drop the lines that later ones replaced, and the records named."""
         if self._offsets:
             with replacing(self.path) as draft, draft.open("wb") as new, self.path.open("rb") as old:
-                for id in self.ids():
+                for id in (id for id in self.ids() if id not in without):
                     old.seek(self._offsets[id])
                     new.write(old.readline())
             self._index()
