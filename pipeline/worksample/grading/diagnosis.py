@@ -39,9 +39,16 @@ def _stopped_by_error(bundle: Bundle, episode: Episode) -> Diagnosis | None:
     last = next(attempts, None)
     if last is None or last.error is None or _claims_success(bundle, episode):
         return None
-    if last.tool in BUILT_IN_TOOLS and episode.answer is not None:
+    if episode.answer is not None and (last.tool in BUILT_IN_TOOLS or _made_all_writes(bundle, episode)):
         return None
     return Diagnosis(failure=_after(last), evidence=f"{last.tool}: {last.error}")
+
+
+def _made_all_writes(bundle: Bundle, episode: Episode) -> bool:
+    """As many as the reference, right or wrong: then the error did not stop the work."""
+    writes = {tool.name for tool in bundle.blueprint.tools if tool.kind == "write"} if bundle.blueprint else set()
+    due = sum(call.tool in writes for call in bundle.task.reference_calls)
+    return 0 < due <= sum(step.tool in writes and bool(step.changes) for step in episode.steps)
 
 
 def _after(step: Step) -> FailureClass:
@@ -71,7 +78,7 @@ def _claims_success(bundle: Bundle, episode: Episode) -> bool:
     def graded(answer: Json) -> Json:
         return {k: v for k, v in answer.items() if k not in free_text} if isinstance(answer, dict) else answer
 
-    return episode.answer is not None and graded(episode.answer) == graded(bundle.task.reference_answer)
+    return bool(claim := graded(episode.answer)) and claim == graded(bundle.task.reference_answer)
 
 
 def _work_is_right(bundle: Bundle, episode: Episode, verdict: Verdict) -> bool:

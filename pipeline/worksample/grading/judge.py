@@ -9,7 +9,7 @@ from worksample.records.base import JsonObject
 from worksample.records.blueprint import FINISH, Criterion
 from worksample.records.episode import Episode, Finding, JudgedFailure, Step
 from worksample.records.model import ModelSpec
-from worksample.records.task import Bundle, Task
+from worksample.records.task import Bundle
 
 
 class Ruling(BaseModel):
@@ -26,21 +26,25 @@ class Vote(BaseModel):
         return next(ruling for ruling in self.rulings if ruling.criterion == criterion.id)
 
 
-def judge_for(task: Task, judge: ModelSpec | None) -> ModelSpec | None:
+def judged_criteria(bundle: Bundle) -> list[Criterion]:
+    return [criterion for criterion in (bundle.blueprint or bundle.task).criteria if criterion.judged]
+
+
+def judge_for(bundle: Bundle, judge: ModelSpec | None) -> ModelSpec | None:
     """The judge if the task needs one, and otherwise None."""
-    if not any(criterion.judged for criterion in task.criteria):
+    if not judged_criteria(bundle):
         return None
     if judge is None:
-        raise InputError(f"{task.id} has criteria that only a model can check: name one with --judge")
+        raise InputError(f"{bundle.task.id} has criteria that only a model can check: name one with --judge")
     return judge
 
 
 async def judge_episode(bundle: Bundle, episode: Episode, models: Models, judge: ModelSpec | None) -> list[Finding]:
     """A finding for each judged criterion, by a majority of three that stops at two alike."""
-    spec = judge_for(bundle.task, judge)
+    spec = judge_for(bundle, judge)
     if spec is None:
         return []
-    criteria = [criterion for criterion in bundle.task.criteria if criterion.judged]
+    criteria = judged_criteria(bundle)
     if not episode.steps and not episode.answer:
         return [_for_doing_nothing(criterion) for criterion in criteria]
 

@@ -1,5 +1,6 @@
 """What an episode rests on, and so what its id changes with."""
 
+from worksample.grading.judge import judged_criteria
 from worksample.models.prompts import prompt_versions
 from worksample.records.base import digest
 from worksample.records.blueprint import ASK_USER
@@ -18,7 +19,7 @@ def in_effect(bundle: Bundle, conditions: Conditions) -> Conditions:
     return conditions.replace(
         world=world,
         world_model=conditions.world_model if world == "model" else None,
-        judge=conditions.judge if any(criterion.judged for criterion in task.criteria) else None,
+        judge=conditions.judge if judged_criteria(bundle) else None,
         user_model=conditions.user_model if has_user else None,
     )
 
@@ -39,8 +40,11 @@ def attempt(bundle: Bundle, conditions: Conditions) -> str:
 
 def versions(bundle: Bundle, conditions: Conditions) -> dict[str, str]:
     """Of the task, its code and criteria, and the models and prompts around the agent."""
-    code = bundle.blueprint and (bundle.blueprint.code, bundle.blueprint.environment.writable)
-    found = {"task": bundle.task.version, "blueprint": digest(code, bundle.task.criteria)}
+    blueprint = bundle.blueprint
+    code = blueprint and (blueprint.code, blueprint.environment.writable)
+    found = {"task": bundle.task.version, "blueprint": digest(code, (blueprint or bundle.task).criteria)}
+    if blueprint and conditions.world_model:  # For a simulator, the description is the code.
+        found["environment"] = digest(blueprint.environment, blueprint.features)
     models: dict[str, ModelSpec | None] = {
         "simulator": conditions.world_model,
         "judge": conditions.judge,
@@ -49,7 +53,7 @@ def versions(bundle: Bundle, conditions: Conditions) -> dict[str, str]:
     for role, spec in models.items():
         if spec:
             found[role] = spec.version
-            if role != "simulator" or bundle.blueprint:  # An imported task brings its own simulator prompt.
+            if role != "simulator" or blueprint:  # An imported task brings its own simulator prompt.
                 prompts = prompt_versions()
                 found |= {f"prompt {name}": prompts[name] for name in _PROMPTS[role]}
     return found

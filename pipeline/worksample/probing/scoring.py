@@ -16,7 +16,7 @@ async def grade_episode(bundle: Bundle, episode: Episode, models: Models, judge:
     """The episode under its old id, graded anew. One that a fault cut short has nothing to grade."""
     if episode.ending == "fault":
         return episode
-    conditions = episode.conditions.replace(judge=judge_for(bundle.task, judge))
+    conditions = episode.conditions.replace(judge=judge_for(bundle, judge))
     played = {name: version for name, version in episode.versions.items() if not name.endswith("judge")}
     grading = versions(bundle, conditions.replace(world_model=None, user_model=None))
     episode = episode.replace(conditions=conditions, versions=played | grading)

@@ -21,6 +21,8 @@ from worksample.worlds.arguments import BadArguments, checked
 from worksample.worlds.live import LiveWorld
 
 _FINISH_DESCRIPTION = "Hand in your answer. This ends the task, so call it once, when all the work is done."
+_STEPS_AT_A_STRETCH = 50
+"""The code world answers without waiting, so a long episode must let the others have a turn."""
 
 
 class Sitting:
@@ -41,7 +43,7 @@ class Sitting:
         self.attempt = identity.attempt(bundle, self.conditions)
         self._agent, self._agent_version, self._simulated = agent_name, agent_version, simulated
         self._world = LiveWorld(bundle, self.conditions, models, self.attempt)
-        judge_for(bundle.task, conditions.judge)
+        judge_for(bundle, conditions.judge)
 
         task = bundle.task
         self.instruction = task.instruction + (f"\n\n{task.plan}" if conditions.aid == "plan" else "")
@@ -112,6 +114,8 @@ class Sitting:
                 self.halt(error)
                 raise
             self.steps.append(step)
+            if len(self.steps) % _STEPS_AT_A_STRETCH == 0:
+                await asyncio.sleep(0)
             shown = capped(to_json(step.observation))
             if ending := self._limits.after(step, shown):
                 self.end(ending)

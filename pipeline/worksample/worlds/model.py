@@ -14,8 +14,9 @@ from worksample.records.blueprint import Blueprint
 from worksample.records.episode import Step
 from worksample.records.model import Request
 from worksample.records.task import Bundle
+from worksample.worlds.arguments import misfit
 from worksample.worlds.changes import apply, diff
-from worksample.worlds.code import CodeWorld
+from worksample.worlds.code import CodeWorld, world_keys
 
 _JSON_SPAN = re.compile(r"[{\[].*[}\]]", re.DOTALL)
 _APPENDED_TOOLS = "\n{action_set_definitions}: "
@@ -114,13 +115,19 @@ def _shape(value: Json) -> Json:
 
 def _problems(blueprint: Blueprint, tool: str, state: JsonObject, changes: list[JsonObject]) -> list[str]:
     """A simulator's slip must not pass for the agent's doing."""
+    if any(change.keys() - {"path", "before", "after"} for change in changes):
+        return ['a change has a "path" and, unless it removes a value, an "after"']
     try:
-        changed = {change["path"][0] for change in diff(state, apply(state, changes))}
-    except (ValueError, LookupError, TypeError) as error:
-        return [f"the changes do not apply: {error}"]
-    declared, environment = blueprint.tool(tool), blueprint.environment
-    if declared and declared.kind == "read" and (moved := changed - {*environment.private, *environment.drifting}):
-        return [f"{tool} only reads, and cannot change {', '.join(sorted(moved))}"]
+        after = apply(state, changes)
+    except ValueError as error:
+        return [str(error)]
+    moved = {change["path"][0] for change in diff(state, after)}
+    declared = blueprint.tool(tool)
+    if declared and declared.kind == "read" and (barred := moved - world_keys(blueprint)):
+        return [f"{tool} only reads, and cannot change {', '.join(sorted(map(str, barred)))}"]
+    schema = blueprint.environment.state_schema
+    if moved and (problem := misfit(schema, after)) and not misfit(schema, state):
+        return [f"the changed state does not fit its schema: {problem}"]
     return []
 
 
