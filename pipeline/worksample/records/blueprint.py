@@ -143,8 +143,8 @@ class Blueprint(Design):
 
     @property
     def version(self) -> str:
-        """Changes with the content, not with where the documents lie."""
-        return digest(self.model_dump(mode="json", exclude={"documents"}, exclude_defaults=True))
+        """Changes with whatever can change a task: not with where the documents lie, nor with a review that passed."""
+        return digest(self.model_dump(mode="json", exclude={"documents", "review"}, exclude_defaults=True))
 
     def tool(self, name: str) -> Tool | None:
         return next((tool for tool in self.tools if tool.name == name), None)

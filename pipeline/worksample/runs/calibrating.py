@@ -71,7 +71,7 @@ async def calibrate_tasks(workspace: Workspace, tasks: TaskSet, agents: Sequence
     _enter_stored_probes(tasks, pool, sheets)
 
     async def attempt(bundle: Bundle, agent: str, aid: Aid, repeat: int) -> tuple[bool, float]:
-        episode = await workspace.episode(bundle, pool[agent], _conditions(bundle, settings, aid, repeat))
+        episode = await workspace.episode(bundle, pool[agent], conditions_for(bundle, settings, aid, repeat))
         if episode.verdict is None:
             raise Fault(f"{agent}: {episode.unscored}")
         return episode.verdict.passed, episode.verdict.score
@@ -105,7 +105,7 @@ def _enter_stored_probes(tasks: TaskSet, pool: Mapping[str, Agent], sheets: Mapp
             sheets[probe.task].marks.append(mark)
 
 
-def _conditions(bundle: Bundle, settings: Settings, aid: Aid, repeat: int) -> Conditions:
+def conditions_for(bundle: Bundle, settings: Settings, aid: Aid, repeat: int) -> Conditions:
     names = {"world_model": settings.world_model, "judge": settings.judge, "user_model": settings.user_model}
     models = {role: settings.spec(name) for role, name in names.items() if name}
     return Conditions(repeat=repeat, aid=aid, world="code" if bundle.blueprint else "model", **models)
