@@ -5,14 +5,21 @@ from typing import Annotated
 
 import typer
 
-from worksample.cli import calibrate, export, publish, read
+from worksample.cli import calibrate, certify, evaluate, export, new, play, publish, read, regrade, run, serve
 from worksample.cli.terminal import say, warn
 from worksample.errors import InputError, Paused, WorksampleError
 from worksample.version import __version__
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+app.command()(run.run)
+app.command()(new.new)
 app.command()(read.read)
+app.command()(certify.certify)
 app.command()(calibrate.calibrate)
+app.command()(evaluate.evaluate)
+app.command()(regrade.regrade)
+app.command()(play.play)
+app.command()(serve.serve)
 app.command()(export.export)
 app.command()(publish.publish)
 

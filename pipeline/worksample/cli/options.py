@@ -33,3 +33,29 @@ Batch = Annotated[
 BudgetUsd = Annotated[
     float | None, Option("--budget-usd", help="Pause at this total cost (default: 10).", rich_help_panel=_MODELS)
 ]
+
+_WORLD = "The world"
+World = Annotated[
+    str | None,
+    Option("--world", metavar="code|model", help="Who answers calls (default: code, if any).", rich_help_panel=_WORLD),
+]
+WorldModel = Annotated[str | None, Option("--world-model", help="The simulator.", rich_help_panel=_WORLD)]
+Judge = Annotated[
+    str | None, Option("--judge", help="The model for criteria that code cannot check.", rich_help_panel=_WORLD)
+]
+UserModel = Annotated[
+    str | None, Option("--user-model", help="Answers ask_user in place of the script.", rich_help_panel=_WORLD)
+]
+OneTask = Annotated[str | None, Option("--task", metavar="ID", help="The task (default: the first).")]
+AgentName = Annotated[str, Option("--agent", metavar="NAME", help="The name to record the episode under.")]
+OneFaultMode = Annotated[str, Option("--faults", metavar="MODE", help="E0, E1, E2 or E3.", rich_help_panel=_WORLD)]
+Model = Annotated[
+    str | None, Option("--model", help="The model that drafts: a litellm name, or one from worksample.yaml.")
+]
+Scenarios = Annotated[
+    int | None, Option("--scenarios", help="Scenarios for each document, or part of a long one (default: 3).")
+]
+Until = Annotated[
+    str, Option("--until", metavar="rules|blueprints|dataset", help="Stop there, to read and edit before going on.")
+]
+Harden = Annotated[bool | None, Option("--harden", help="Add levels while the pool always passes the top one.")]
