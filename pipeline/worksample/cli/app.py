@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from worksample.cli import calibrate, certify, evaluate, export, new, play, publish, read, regrade, run, serve
+from worksample.cli import calibrate, certify, evaluate, export, new, play, publish, read, regrade, report, run, serve
 from worksample.cli.terminal import say, warn
 from worksample.errors import InputError, Paused, WorksampleError
 from worksample.version import __version__
@@ -20,6 +20,7 @@ app.command()(evaluate.evaluate)
 app.command()(regrade.regrade)
 app.command()(play.play)
 app.command()(serve.serve)
+app.command()(report.report)
 app.command()(export.export)
 app.command()(publish.publish)
 

@@ -1,7 +1,8 @@
 """The report on an evaluation."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
+from random import Random
 
 from worksample.publishing.report.page import Entry, open_page
 from worksample.publishing.report.tasks import has_model_written_source, task_entries
@@ -28,16 +29,18 @@ def write_evaluation_report(
             total_episodes=total,
             model_written=tasks is not None and has_model_written_source(tasks),
             counts={
-                "episodes": page.collect("episodes", map(_entry, _evenly(episodes, total))),
+                "episodes": page.collect("episodes", map(_entry, _sampled(episodes, total))),
                 "tasks": page.collect("tasks", task_entries(tasks, page) if tasks else ()),
             },
         )
 
 
-def _evenly(episodes: Iterable[Episode], total: int) -> Iterator[Episode]:
-    """Spread over the whole, so that a cap leaves out no agent or blueprint for coming last."""
-    whole = max(total, MAX_EPISODES)
-    return (episode for index, episode in enumerate(episodes) if index * MAX_EPISODES % whole < MAX_EPISODES)
+def _sampled(episodes: Iterable[Episode], total: int) -> Iterable[Episode]:
+    """At random, since the first or every nth would leave out whole blueprints, agents or fault modes."""
+    if total <= MAX_EPISODES:
+        return episodes
+    chosen = set(Random(0).sample(range(total), MAX_EPISODES))
+    return (episode for index, episode in enumerate(episodes) if index in chosen)
 
 
 def _entry(episode: Episode) -> Entry:

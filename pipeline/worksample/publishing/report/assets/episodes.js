@@ -13,7 +13,7 @@ function episodesView(query) {
   const [held, total] = [summary.counts.episodes, summary.total_episodes];
   return [
     heading("Episodes"),
-    held < total && notice(`This page holds ${number(held)} of ${number(total)} episodes,`, "evenly spread. The figures cover them all, and so does episodes.jsonl."),
+    held < total && notice(`This page holds ${number(held)} of ${number(total)} episodes,`, "drawn at random. The figures cover them all, and so does episodes.jsonl."),
     browser("episodes", query, {
       layout,
       filters: { agent: "agents", outcome: "outcomes", faults: "fault modes", failure: "failure classes" },
