@@ -42,14 +42,14 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
 def showing_progress() -> Iterator[Progress]:
     """Bars on a terminal, and a line for each stage elsewhere."""
     if not sys.stderr.isatty():
-        yield _Lines()
+        yield Lines()
         return
     columns = bars.TextColumn("{task.description}"), bars.BarColumn(), bars.MofNCompleteColumn()
     with bars.Progress(*columns, bars.TimeElapsedColumn(), console=Console(stderr=True), transient=True) as display:
         yield _Bars(display)
 
 
-class _Lines(Progress):
+class Lines(Progress):
     def start(self, stage: str, total: int | None = None) -> None:
         warn(stage if total is None else f"{stage}: {total}")
 
@@ -57,7 +57,7 @@ class _Lines(Progress):
         warn(text)
 
 
-class _Bars(_Lines):
+class _Bars(Lines):
     def __init__(self, display: bars.Progress) -> None:
         self._display = display
         self._stages: dict[str, bars.TaskID] = {}

@@ -1,9 +1,11 @@
 """What an evaluation found: the content of results.json. A figure is None where nothing was there to measure."""
 
+from typing import Self
+
 from pydantic import Field
 
-from worksample.records.base import FORMAT, Record
-from worksample.records.episode import FailureClass, FaultMode
+from worksample.records.base import FORMAT, Record, digest
+from worksample.records.episode import Diagnosis, Episode, FailureClass, FaultMode, Fidelity, Verdict
 from worksample.records.model import Usage
 
 
@@ -104,6 +106,18 @@ class Comparison(Record):
     """Whether the interval leaves out zero."""
 
 
+class Forecast(Record):
+    """What a dry run expects."""
+
+    episodes: int
+    scored: int
+    """Those that the folder already holds. Calls and cost are for the rest."""
+    model_calls: int
+    cost_usd: float
+    unpriced: list[str] = []
+    """The models that are missing from the cost."""
+
+
 class Evaluation(Record):
     format: int = FORMAT
     source: str = ""
@@ -123,6 +137,42 @@ class Evaluation(Record):
     """By role, over the folder's whole life."""
     episodes: list[str] = Field(default=[], repr=False)
     """The ids of those summed up here. The folder also keeps the episodes of earlier commands."""
+    forecast: Forecast | None = None
+    """All that a dry run gives."""
+
+
+class SimulatorFidelity(Record):
+    """How closely a simulator matched the code on the reference calls of several tasks."""
+
+    world_model: str
+    file: str
+    fidelity: float | None
+    """The share of equal observations."""
+    calls: int
+    equal_observations: int
+    equal_states: int
+    equal_verdicts: int
+    tasks: list[Fidelity]
+    unscored: dict[str, str] = {}
+    """By task, the fault that left it unmeasured."""
+
+
+class EarlierVerdict(Record):
+    """One that regrading replaced: a line of verdicts.jsonl."""
+
+    id: str
+    episode: str
+    """The id that its episode was given with the next verdict."""
+    task: str
+    agent: str
+    versions: dict[str, str]
+    verdict: Verdict | None
+    diagnosis: Diagnosis | None
+
+    @classmethod
+    def of(cls, old: Episode, episode: str) -> Self:
+        kept = {name: getattr(old, name) for name in ("task", "agent", "versions", "verdict", "diagnosis")}
+        return cls(id=digest(old.id, old.verdict, episode), episode=episode, **kept)
 
 
 class Flip(Record):
