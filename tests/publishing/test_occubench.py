@@ -110,6 +110,13 @@ def test_bad_data_is_named_with_its_line(data, lines, said):
         read_occubench(data)
 
 
+def test_long_scenario_names_that_begin_alike_stay_separate_clusters(data):
+    names = ["Firing " * 10 + ending for ending in ("stoneware", "porcelain")]
+    write_lines(data / SCENARIOS, [{"category": "c", "domain": "d", "task_scenario_name": name} for name in names])
+    write_lines(data / TASKS, [LINE | {"task_id": n, "task_scenario_name": name} for n, name in enumerate(names)])
+    assert len({task.blueprint for task in read_occubench(data)}) == 2
+
+
 def test_an_imported_name_cannot_lead_out_of_the_export(data, tmp_path):
     [task] = read_occubench(data)
     strayed = task.replace(imported=task.imported | {"task": LINE | {"env_name": "../../outside"}})

@@ -1,14 +1,14 @@
 """Reads OccuBench's layout: a file of tasks, a file of scenarios, and a simulator config for each task."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from pydantic import BaseModel
 
 from worksample.errors import InputError
 from worksample.publishing.names import check_names
-from worksample.records.base import Json, JsonObject, slug
+from worksample.records.base import Json, JsonObject, digest, slug
 from worksample.records.blueprint import Criterion
 from worksample.records.dataset import DatasetInfo, Funnel, TaskSet
 from worksample.records.task import Task
@@ -83,7 +83,7 @@ def _task(data: Json, scenarios: dict[str, JsonObject], folder: Path, where: str
     config = validate(stored, _Config, where=str(path))
     return Task(
         id=f"occubench-{line.task_id}",
-        blueprint=slug(line.task_scenario_name),
+        blueprint=_cluster(line.task_scenario_name, scenarios),
         industry=scenario["category"],
         domain=scenario["domain"],
         scenario=line.task_scenario_name,
@@ -98,6 +98,12 @@ def _task(data: Json, scenarios: dict[str, JsonObject], folder: Path, where: str
         plan=line.solution_plan,
         imported={"task": data, "config": stored, "scenario": scenario},
     )
+
+
+def _cluster(scenario: str, scenarios: Iterable[str]) -> str:
+    """Tasks cluster by this, and long names that begin alike have one slug."""
+    name = slug(scenario)
+    return name if sum(slug(other) == name for other in scenarios) == 1 else f"{name}-{digest(scenario)[:8]}"
 
 
 def _tool(action: _Action) -> JsonObject:
