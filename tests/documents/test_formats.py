@@ -114,6 +114,10 @@ def test_xml_gives_numbered_sections_named_values_and_tables_of_records():
     }
 
 
+def test_xml_keeps_elements_whose_names_html_would_hide():
+    assert texts(read("k.xml", "<s><template><p>Vent it.</p></template></s>")) == {"k": "Vent it."}
+
+
 def test_word_gives_list_numbers_content_controls_and_accepted_changes():
     file = docx.Document()
     file.add_heading("Cooling", 1)

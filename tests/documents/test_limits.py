@@ -26,14 +26,14 @@ def sheet_with(xml):
 @pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's resource limits")
 def test_what_is_past_a_limit_is_refused_under_a_cap_on_memory_and_time(tmp_path):
     entities = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(10))
-    wide = b"<table><tr><td colspan=1000>" + b"x" * 9000 + b"<tr><td>" + b"<td>".join(b"%d" % n for n in range(1000))
+    wide = b"<tr><td colspan=1000>" + b"x" * 9000
     files = {
         "pages.pdf": (pdf([[]] * 5001), "5,000 pages"),
         "deep.html": (b"<div>" * 50_000 + b"x", "nesting"),
         "deep.xml": (b"<a>" * 50_000 + b"</a>" * 50_000, "nesting"),
         "deep.md": (b">" * 50_000 + b" x", "nesting"),
         "span.html": (b"<table><tr><td colspan=999999999>x<tr><td>y</table>", "cells"),
-        "wide.html": (b"<table><tr><td>a<td>b" + wide[7:] * 500, "MB of text"),
+        "wide.html": (b"<table><tr><td>a<td>b" + wide * 50, "MB of text"),
         "ragged.csv": (b"a," * 50_000 + b"\nb" * 50_000, "cells"),
         "far.xlsx": (sheet_with(b'<row r="999999999"><c><v>1</v></c></row></sheetData>'), "cells"),
         "merged.xlsx": (

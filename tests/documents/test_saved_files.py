@@ -41,6 +41,11 @@ def test_a_header_of_two_rows_is_one_header(above):
     assert grid(read("rates.csv", f"{above}\nOslo,1,2"))[0] == ["Place Town", "Rate Low", "Rate High"]
 
 
+def test_a_first_row_of_words_is_not_taken_into_a_merged_header():
+    rows = [["Role", "Role", "Duty"], ["Studio", "Potter", "Fires"], ["Shop", "Clerk", "Sells"]]
+    assert grid(read("roles.xlsx", saved(workbook(rows, merged=["A1:B1"])))) == rows
+
+
 def test_thousands_commas_are_not_taken_for_decimals():
     assert grid(read("rates.csv", 'Town,Cap\nOslo,"1,200"'))[1] == ["Oslo", "1,200"]
 

@@ -105,7 +105,9 @@ def _has_subheader(rows: list[list[str]]) -> bool:
         return False
     top, below = rows[:2]
     merged = any(top[n] and top[n] == top[n + 1] and below[n] != below[n + 1] for n in range(len(top) - 1))
-    return merged or (not below[0] and all(len(cell) <= 12 for cell in below) and all(row[0] for row in rows[2:]))
+    if merged:
+        return max(map(len, below)) <= 40 and (below[0] in ("", top[0]) or _has_digit(rows[2]))
+    return max(map(len, below)) <= 12 and not below[0] and all(row[0] for row in rows[2:])
 
 
 def _sentence(cells: Iterable[str]) -> str:

@@ -9,6 +9,7 @@ from worksample.documents.blocks import About, Block, tidy
 from worksample.documents.formats.markup import Element, Walker, tag
 from worksample.documents.formats.plain import text_of
 
+_UNSEEN = ["title", "script", "style", "template", "nav", "del", "s", "strike", "svg", "select", "button"]
 _BREAKS = re.compile(
     "address|article|aside|blockquote|body|br|caption|center|d[dlt]|details|div|fieldset|figcaption|figure"
     "|footer|form|h[1-6r]|header|li|main|[ou]l|p|pre|section|summary|table|t[dhr]|tbody|tfoot|thead"
@@ -26,7 +27,7 @@ def blocks(text: str) -> Iterator[Block]:
         return
     if title := tidy(root.findtext("head/title") or ""):
         yield About({"title": title})
-    etree.strip_elements(root, "title", with_tail=False)
+    etree.strip_elements(root, *_UNSEEN, with_tail=False)
     yield from Walker(_is_inline, _level).read(root)
 
 

@@ -17,7 +17,6 @@ Element: TypeAlias = etree._Element
 _TABLES = {"table", "gpotable", "informaltable"}
 _ROWS = {"tr", "row", "boxhd"}
 _CELLS = {"td", "th", "entry", "ent", "ched"}
-_UNSEEN = {"script", "style", "template", "nav", "del", "s", "strike", "svg", "select", "button"}
 _ROMAN = ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"]
 
 
@@ -95,7 +94,7 @@ class Walker:
                 yield html.unescape(child.text or "")
             elif tag(child) in ("sup", "su"):
                 yield raised(flat(self._contents(child)))
-            elif tag(child) and tag(child) not in _UNSEEN and child.get("hidden") is None:
+            elif tag(child) and child.get("hidden") is None:
                 yield from self._pieces(child) if self._is_inline(child) else [child]
             yield child.tail or ""
 

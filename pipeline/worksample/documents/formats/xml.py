@@ -32,7 +32,7 @@ _PROSE = {
     *_HEADINGS,
     *_NUMBERS,
 }
-_APPARATUS = {"contents", "toc", "fdsys", "ear", "meta", "metadata"}
+_APPARATUS = {"contents", "toc", "fdsys", "ear", "meta", "metadata", "del"}
 
 
 def read(data: bytes) -> Iterator[Block]:
