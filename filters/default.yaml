@@ -6,8 +6,8 @@
 # How often one agent may try one task, unaided and again with the plan. Probing stops at the first round
 # that settles the verdict, so only tasks that are always passed or always failed use them all.
 attempts: 4
-# Further attempts on such a task, only by agents that have had the opposite result on its level. They are few,
-# and they go where a streak is most likely to be luck.
+# Further attempts on such a task, only by agents that have had the opposite result on its blueprint.
+# They go where a streak is most likely to be luck.
 second_look: 4
 # Further attempts an agent once a task is kept. Rates are corrected without them; these narrow the intervals.
 fresh_attempts: 0

@@ -71,7 +71,7 @@ async def test_nothing_is_inferred_from_a_single_seed():
     assert [sheet.tally() for sheet in sheets] == [(8, 8), (8, 8)]
 
 
-async def test_only_an_agent_that_failed_on_the_level_gets_a_second_look():
+async def test_only_an_agent_that_failed_a_sibling_gets_a_second_look():
     sheets = blank(seeds=2)
     await probe(sheets, lambda sheet, agent, aid, repeat: (sheet.task, agent) != ("a-1-0", "y"))
     assert [sheets[1].tally(agent=agent).attempts for agent in "xy"] == [4, 8]
@@ -79,7 +79,7 @@ async def test_only_an_agent_that_failed_on_the_level_gets_a_second_look():
 
 async def test_a_larger_pool_needs_no_new_episode_of_the_smaller_on_measured_blueprints():
     def sheets():
-        return blank(levels=3, seeds=5, blueprints="abcdefghij")
+        return blank(levels=3, seeds=5, blueprints="abcdefghijklmnopqrst")
 
     first = sheets()
     before, after = await probe(first, by_chance), await probe(sheets(), by_chance, pool=("x", "y", "z"))

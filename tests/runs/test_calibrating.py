@@ -1,3 +1,4 @@
+import shutil
 from collections import Counter
 from dataclasses import replace
 
@@ -57,6 +58,13 @@ async def test_adding_an_agent_probes_only_that_agent_and_leaves_the_old_run_who
     await calibrate(first.folder, out=tmp_path, pool=f"{POOL},builtin/junior")
     assert set(episodes_by_agent(tmp_path)) == {"builtin/junior"}
     assert contents(first.folder) == before
+    assert (tmp_path / "report.html").is_file()
+
+
+async def test_a_folders_own_episodes_are_reused_for_a_larger_pool(first, tmp_path):
+    shutil.copytree(first.folder, tmp_path / "run")
+    await calibrate(task_set(), out=tmp_path / "run", pool=f"{POOL},builtin/junior")
+    assert set(episodes_by_agent(tmp_path / "run") - episodes_by_agent(first.folder)) == {"builtin/junior"}
 
 
 async def test_another_policy_needs_no_episode_and_can_be_undone(first, tmp_path):

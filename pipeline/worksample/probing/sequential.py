@@ -38,8 +38,8 @@ class _Family:
     trial: dict[str, int]
     """How many rounds each top-level task gets before the rest are probed."""
     unbeaten: bool = False
-    shown: set[tuple[int, str, bool]] = field(default_factory=set)
-    """Each (level, agent, passed) that screening saw."""
+    shown: set[tuple[str, bool]] = field(default_factory=set)
+    """Each (agent, passed) seen on a first attempt."""
     paused: Paused | None = None
     screened: bool = False
 
@@ -74,7 +74,7 @@ class Prober:
             family.unbeaten = bool(family.trial) and not any(s.tally().fails or s.unscored for s in family.sheets)
         await advance(self._screen)
         for family in families.values():
-            family.screened, family.shown = not family.paused, self._results_shown(family.sheets)
+            family.screened, family.shown = not family.paused, _first_results(family.sheets)
         await advance(self._settle)
         if pause := next((family.paused for family in families.values() if family.paused), None):
             raise pause
@@ -89,15 +89,6 @@ class Prober:
         if rounds > len(top) * self.schedule.attempts:
             return {}
         return {task: len(range(place, rounds, len(top))) for place, task in enumerate(top[:rounds])}
-
-    def _results_shown(self, sheets: list[Sheet]) -> set[tuple[int, str, bool]]:
-        # Stored second looks are left out, or filtering again would ask for more of them.
-        return {
-            (sheet.level, mark.agent, mark.passed)
-            for sheet in sheets
-            for mark in sheet.marks
-            if (mark.aid, mark.phase) == ("unaided", "screen") and mark.repeat < self.schedule.attempts
-        }
 
     async def _try_top_level(self, family: _Family, sheet: Sheet, attempt: Attempt) -> None:
         for repeat in range(family.trial.get(sheet.task, 0)):
@@ -116,9 +107,9 @@ class Prober:
     async def _settle(self, family: _Family, sheet: Sheet, attempt: Attempt) -> None:
         if family.unbeaten or not family.screened:
             return
-        # A unanimous task is still in doubt for the agents that have had the opposite result on its level.
+        # A unanimous task is still in doubt for the agents that have had the opposite result on its blueprint.
         opposite = not sheet.tally().passes
-        in_doubt = [agent for agent in self.pool if (sheet.level, agent, opposite) in family.shown]
+        in_doubt = [agent for agent in self.pool if (agent, opposite) in family.shown]
         rounds = [self.pool] * self.schedule.attempts + [in_doubt] * self.schedule.second_look
         for repeat, agents in enumerate(rounds):
             if not sheet.mixed:
@@ -148,3 +139,9 @@ async def _round(
         await together(*(mark(agent) for agent in agents if agent not in marked))
     except Fault as fault:
         sheet.unscored = str(fault)
+
+
+def _first_results(sheets: list[Sheet]) -> set[tuple[str, bool]]:
+    """First attempts are the only ones that an agent makes whoever else is in the pool."""
+    marks = (mark for sheet in sheets for mark in sheet.marks)
+    return {(mark.agent, mark.passed) for mark in marks if (mark.aid, mark.repeat) == ("unaided", 0)}

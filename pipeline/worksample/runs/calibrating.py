@@ -16,6 +16,7 @@ from worksample.probing.loop import ModelAgent
 from worksample.probing.sequential import Prober
 from worksample.probing.sheets import Mark, Sheet
 from worksample.publishing.dataset import read_dataset, write_dataset
+from worksample.publishing.report import write_run_report
 from worksample.records.base import Record, slug
 from worksample.records.dataset import DatasetInfo, Stream, TaskSet
 from worksample.records.episode import Aid, Conditions
@@ -58,6 +59,7 @@ async def calibrate(
         usage = _added(source.info.usage, workspace.models.usage)
         write_dataset(replace(calibrated, info=calibrated.info.replace(usage=usage)), folder / "dataset")
         written = read_dataset(folder / "dataset")
+        write_run_report(written, folder / "report.html")
         episodes = workspace.episodes.written
         return Calibrated(folder=folder, info=written.info, episodes=episodes, usage=workspace.models.new_usage)
 
