@@ -90,7 +90,7 @@ class Draft:
         return self.blueprint.replace(objection=self.setback.objection if self.setback else None)
 
     def briefing(self, *, without: tuple[str, ...] = ()) -> JsonObject:
-        """What every role's prompt starts from. `without` names the fields of the design that this role is not shown."""
+        """What every role's prompt starts from. `without` names fields of the design that this role is not shown."""
         shown = self.design.model_dump(mode="json", exclude={*_NOT_FOR_ROLES, *without}, exclude_defaults=True)
         return {
             "text": self.text.around(quote for rule in self.design.rules for quote in rule.quotes),

@@ -22,6 +22,8 @@ _HEADER = """\
 class Entry(Scenario):
     documents: list[str]
     """Paths under the run's documents/ folder."""
+    patterns: bool = False
+    """Read by the extractive drafter, not by an analyst."""
 
 
 class _Content(Record):

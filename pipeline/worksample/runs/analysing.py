@@ -29,6 +29,9 @@ class Body:
     def id(self) -> str:
         return " + ".join(self.names)
 
+    def owns(self, entry: Entry) -> bool:
+        return entry.documents == self.names and not entry.patterns
+
 
 class Analysed(Record):
     id: str
@@ -59,7 +62,7 @@ async def find_scenarios(
     done: dict[str, tuple[Analysed, list[Entry]]] = {}
 
     async def update(turn: int, body: Body) -> None:
-        own = [entry for entry in stored if entry.documents == body.names]
+        own = [entry for entry in stored if body.owns(entry)]
         last = journal.get(body.id) if path.exists() else None
         with stops.holding(body.id):
             done[body.id] = await _update(workspace, team, body, texts[body.id], own, last, turn)
@@ -71,7 +74,7 @@ async def find_scenarios(
     findings, entries = Findings(), list(stored)
     finished = [body for body in bodies if body.id in done]
     for body in finished:
-        others = [entry for entry in entries if entry.documents != body.names]
+        others = [entry for entry in entries if not body.owns(entry)]
         record, own = _with_unique_ids(*done[body.id], taken={entry.id for entry in others} | inputs.blueprints.keys())
         done[body.id], entries = (record, own), others + own
         accepted = [entry for entry in own if not entry.rejected and entry.accepted_rules]
@@ -96,9 +99,9 @@ async def _update(
     if last is None or last.basis != basis or (last.documents != now.documents and not last.written):
         analysis = await analyse(team, text, occupation=body.occupation, turn=turn)
         found = [Entry(**dict(scenario), documents=body.names) for scenario in analysis.scenarios]
-        edited = {entry.id: entry for entry in own if last and digest(entry) != last.written.get(entry.id)}
+        edited = {entry.id: entry for entry in own if last and _content(entry) != last.written.get(entry.id)}
         own = [*edited.values(), *(entry for entry in found if entry.id not in edited)]
-        now = now.replace(note=analysis.note, written={entry.id: digest(entry) for entry in found})
+        now = now.replace(note=analysis.note, written={entry.id: _content(entry) for entry in found})
     else:
         now = now.replace(note=last.note, written=last.written)
         if last.documents != now.documents:
@@ -119,6 +122,10 @@ async def _follow_change(
     return [revised.get(entry.id, entry) for entry in own]
 
 
+def _content(entry: Entry) -> str:
+    return digest(entry.model_dump(exclude_defaults=True))
+
+
 def _unfound_quotes(entries: list[Entry], text: Text) -> Iterator[str]:
     for entry in [entry for entry in entries if not entry.rejected]:
         for quote in entry.quotes:
@@ -134,7 +141,7 @@ def _with_unique_ids(record: Analysed, own: list[Entry], *, taken: set[str]) -> 
         new = entry.replace(id=next(choice for choice in choices if choice not in taken))
         if new.id != entry.id:
             cited = record.cited | {new.id: record.cited[entry.id]}
-            record = record.replace(written=record.written | {new.id: digest(new)}, cited=cited)
+            record = record.replace(written=record.written | {new.id: _content(new)}, cited=cited)
         taken.add(new.id)
         unique.append(new)
     return record, unique

@@ -10,6 +10,7 @@ from worksample.errors import InputError
 from worksample.filtering.policy import load_policy
 from worksample.probing.loop import ModelAgent
 from worksample.publishing.dataset import read_dataset, write_dataset
+from worksample.publishing.report import write_run_report
 from worksample.records.base import slug
 from worksample.records.blueprint import Blueprint
 from worksample.records.dataset import DatasetInfo, Source, TaskSet
@@ -18,8 +19,9 @@ from worksample.records.settings import Settings
 from worksample.records.task import USABLE
 from worksample.runs.analysing import Body, find_scenarios
 from worksample.runs.calibrating import calibrate_tasks, pool_of
-from worksample.runs.drafting import draft_with_model, draft_with_patterns
+from worksample.runs.drafting import draft_with_model
 from worksample.runs.estimating import estimate
+from worksample.runs.extracting import draft_with_patterns
 from worksample.runs.inputs import SAMPLES, Inputs, gather_inputs
 from worksample.runs.progress import Progress
 from worksample.runs.settings import load_settings
@@ -62,8 +64,6 @@ def check_options(settings: Settings, until: str) -> None:
         raise InputError(f"--until is one of {', '.join(get_args(Stage))}, not {until!r}")
     if settings.model is None and (settings.harden or settings.roles):
         raise InputError(f"{'--harden' if settings.harden else '`roles`'} needs a model to draft with; give --model")
-    if settings.model is None and until == "rules":
-        raise InputError("--until rules needs --model; without one, use --until blueprints and edit those")
     if settings.played and not settings.harden:
         raise InputError("--played has a meaning only with --harden")
 
@@ -105,7 +105,7 @@ async def _draft(
     if not bodies:
         return [], {}
     if workspace.settings.model is None:
-        return await draft_with_patterns(workspace, inputs)
+        return await draft_with_patterns(workspace, inputs, rules_only=until == "rules")
     findings = await find_scenarios(workspace, team, inputs, bodies, stops)
     if until == "rules":
         return [], findings.notes
@@ -129,14 +129,16 @@ async def _make_dataset(
         tasks=await store.make_all(blueprints, inputs),
         blueprints={blueprint.id: blueprint for blueprint in blueprints},
         documents={sha256: inputs.by_hash[sha256] for blueprint in blueprints for sha256 in blueprint.sources},
-        info=DatasetInfo(seed=settings.seed, notes=settings.notes),
+        info=DatasetInfo(name=folder.resolve().name, seed=settings.seed, notes=settings.notes),
     )
     tasks = await calibrate_tasks(workspace, tasks)
     stops.raise_pause()
     funnel = tasks.info.funnel.replace(failed=tasks.info.funnel.failed + len(stops.failures))
     info = tasks.info.replace(funnel=funnel, sources=_explained(sources, tasks), usage=workspace.models.usage)
     write_dataset(replace(tasks, info=info), folder / "dataset")
-    return read_dataset(folder / "dataset").info
+    written = read_dataset(folder / "dataset")
+    write_run_report(written, folder / "report.html")
+    return written.info
 
 
 def _sources(inputs: Inputs, blueprints: Sequence[Blueprint], notes: dict[str, str]) -> list[Source]:

@@ -17,10 +17,11 @@ from worksample.drafting.graph import complete
 from worksample.drafting.sampling import SEEDS, certified
 from worksample.drafting.team import Team
 from worksample.errors import Fault, Paused
+from worksample.probing.identity import versions
 from worksample.records.base import to_json
 from worksample.records.blueprint import Blueprint, Objection
 from worksample.records.drafting import Round
-from worksample.records.episode import Episode
+from worksample.records.episode import Conditions, Episode
 from worksample.records.task import Bundle, Task
 from worksample.runs.calibrating import conditions_for, pool_of
 from worksample.runs.inputs import Inputs
@@ -118,12 +119,10 @@ class _Course:
         return await together(*(attempt(*seat) for seat in islice(seats, max(_EPISODES, 2 * len(pool)))))
 
     def _played_attempts(self, blueprint: Blueprint, tasks: list[Task]) -> list[Attempt]:
-        attempts = [
-            (task, episode)
-            for task in tasks
-            for episode in self.played or ()
-            if (episode.versions.get("task"), episode.versions.get("blueprint")) == (task.version, blueprint.version)
-        ]
+        attempts = []
+        for task in tasks:
+            current = versions(Bundle(task=task, blueprint=blueprint, documents=[]), Conditions())
+            attempts += [(task, e) for e in self.played or () if current.items() <= e.versions.items()]
         if not attempts:
             self.workspace.progress.note(f"Waiting for an episode of {tasks[0].id}.")
             raise Paused(

@@ -21,28 +21,35 @@ _TEMPLATES = Path(__file__).parent / "templates"
 _MISTAKE = "Passes the record without looking up the figure."
 
 
-def draft(document: Document) -> tuple[list[Blueprint], str]:
-    """Up to two audits of the prose and one of the tables, or else the reason why there is none."""
+def draft(document: Document, *, without: tuple[str, Collection[str]] = ("", ())) -> tuple[list[Blueprint], str]:
+    """Up to two audits of the prose and one of the tables, or else the reason why there is none.
+
+    `without` is a blueprint's id, and the ids of the rules to leave out of it.
+    """
     duties, left = read_duties(document)
     entries = read_entries(document)
     groups = {f"limits-{n}": group for n, group in enumerate(select(duties, document, blueprints=2), 1)}
     groups |= zip(["tables"], select(entries, document, blueprints=1), strict=False)
-    blueprints = [_blueprint(document, name, group) for name, group in groups.items()]
+    blueprints = []
+    for name, group in groups.items():
+        id = f"{slug(Path(document.file).stem)}-{name}"
+        numbered = {f"provision-{n}": provision for n, provision in enumerate(group, 1)}
+        kept = {rule: provision for rule, provision in numbered.items() if id != without[0] or rule not in without[1]}
+        if len(kept) >= min(FEWEST, len(group)):
+            blueprints.append(_blueprint(document, id, kept))
     return blueprints, "" if blueprints else _reason(document, len(duties), left)
 
 
-def _blueprint(document: Document, name: str, provisions: list[Provision]) -> Blueprint:
+def _blueprint(document: Document, id: str, by_id: dict[str, Provision]) -> Blueprint:
     design: JsonObject = yaml.safe_load(_template("audit.yaml"))
-    by_id = {f"provision-{n}": provision for n, provision in enumerate(provisions, 1)}
-    kinds = {provision.kind for provision in provisions}
+    kinds = {provision.kind for provision in by_id.values()}
     house = _house_rules(design.pop("house_rules"), kinds)
     rules = [Rule(id=key, statement=p.statement, quotes=p.quotes, mistake=_MISTAKE) for key, p in by_id.items()]
     design["criteria"][0]["rules"] = [rule.id for rule in rules + house]
     subject = "table entries" if "entry" in kinds else "limits and deadlines"
     return Blueprint(
         **design,
-        # The hash tells apart files of one name.
-        id=f"{slug(Path(document.file).stem)}-{document.sha256[:4]}-{name}",
+        id=id,
         industry=document.industry or "Unclassified",
         domain=document.title,
         scenario=f"{document.title}: audit of {subject}",
