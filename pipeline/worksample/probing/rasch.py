@@ -39,7 +39,7 @@ def fit_rasch(sheets: Sequence[Sheet], pool: Sequence[str]) -> Estimates:
     for sheet, density in zip(sheets, tree.posteriors(model), strict=True):
         easy, hard = np.interp(TAILS, density.cumsum(), _GRID + _STEP / 2)
         rate, (low, high) = density @ rate_at, np.interp((hard, easy), _GRID, rate_at)
-        estimates.difficulties[sheet.task] = Interval.of(density @ _GRID, easy, hard)
+        estimates.difficulties[sheet.task] = Interval.of(float(density @ _GRID), easy, hard)
         estimates.pass_rates[sheet.task] = Interval.of(rate, min(low, rate), max(high, rate))
     return estimates
 
