@@ -47,7 +47,8 @@ async def serve(
     conditions = choose_one_condition(chosen, faults, world)
     bundle = first_bundle(open_tasks(tasks, chosen), task)
     refuse_unrunnable(bundle, conditions, world)
-    async with open_workspace(Path(out or default_folder(tasks, "play")), "evaluation", chosen) as workspace:
+    folder = Path(out or default_folder(tasks, "play"))
+    async with open_workspace(folder, "evaluation", chosen, resumes=False) as workspace:
         sitting = OutsideSitting(bundle, agent, _next_repeat(workspace, bundle, agent, conditions), workspace.models)
         session = _Session(sitting, workspace, str(tasks))
         _record_before_signals(session)

@@ -40,7 +40,7 @@ async def fidelity(
     folder = Path(out or default_folder(tasks, "evaluation"))
     measured: list[Fidelity] = []
     unmeasured: dict[str, str] = {}
-    async with open_workspace(folder, "evaluation", chosen, progress) as workspace:
+    async with open_workspace(folder, "evaluation", chosen, progress, resumes=False) as workspace:
 
         async def measure(each: Task) -> None:
             try:

@@ -116,7 +116,7 @@ async def play(
     kept = folder / "plays" / f"{digest(str(Path(tasks).resolve()), task, chosen.seed)}.task.json"
     bundle = read_record(kept, Bundle) if kept.is_file() else first_bundle(_opened(tasks, chosen), task)
     refuse_unrunnable(bundle, conditions, world)
-    async with open_workspace(folder, "evaluation", chosen, progress) as workspace:
+    async with open_workspace(folder, "evaluation", chosen, progress, resumes=False) as workspace:
         if not kept.is_file():
             _write(kept, bundle)
         episode = Play(workspace, str(tasks), bundle, agent, conditions)

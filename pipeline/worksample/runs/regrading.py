@@ -40,7 +40,7 @@ async def regrade(
     """Grade by the checks and criteria of `tasks`, and with `judge`. Replaced verdicts go to verdicts.jsonl."""
     folder, chosen = Path(evaluation), load_settings(config, **settings)
     read_evaluation(folder)  # Or a mistyped folder would be created.
-    async with open_workspace(folder, "evaluation", chosen, progress) as workspace:
+    async with open_workspace(folder, "evaluation", chosen, progress, resumes=False) as workspace:
         before, episodes, played = read_results(folder)
         changed = played if tasks is None else _with_checks_of(tasks, played, chosen)
         regrader = _Regrader(workspace, played)

@@ -45,7 +45,7 @@ def write_results(workspace: Workspace, source: str, ids: Sequence[str]) -> Eval
     return evaluation
 
 
-def add_result(workspace: Workspace, source: str, bundle: Bundle, episode: Episode) -> Evaluation:
+def add_result(workspace: Workspace, source: str, bundle: Bundle, episode: Episode) -> None:
     """Record one episode beside those that the folder's results already hold."""
     folder, blueprint = workspace.folder, bundle.blueprint
     workspace.episodes.put(episode)
@@ -54,7 +54,7 @@ def add_result(workspace: Workspace, source: str, bundle: Bundle, episode: Episo
     keep_tasks(folder, TaskSet([bundle.task], {blueprint.id: blueprint} if blueprint else {}, documents, info=info))
     earlier = read_evaluation(folder).episodes if (folder / RESULTS).is_file() else []
     workspace.episodes.compact()
-    return write_results(workspace, source, list(dict.fromkeys([*earlier, episode.id])))
+    write_results(workspace, source, list(dict.fromkeys([*earlier, episode.id])))
 
 
 def keep_tasks(folder: Path, tasks: TaskSet) -> None:

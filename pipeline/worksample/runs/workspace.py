@@ -48,15 +48,17 @@ class Workspace:
 
 @asynccontextmanager
 async def open_workspace(
-    folder: Path, kind: Kind, settings: Settings, progress: Progress | None = None
+    folder: Path, kind: Kind, settings: Settings, progress: Progress | None = None, *, resumes: bool = True
 ) -> AsyncIterator[Workspace]:
+    """A command that only adds to the folder does not resume it, so its settings are neither compared nor kept."""
     progress = progress or Progress()
     with claim(folder, kind):
         episodes = Journal(folder / "episodes.jsonl", Episode)
         async with Gateway(folder, settings, warn=progress.note) as models, open_executor(settings, models) as executor:
             workspace = Workspace(folder, settings, models, episodes, executor, progress)
-            workspace.rests_on(
-                {f"setting {name}": to_json(value) for name, value in settings if name not in _OPERATIONAL}
-                | {f"prompt {name}": version for name, version in prompt_versions().items()}
-            )
+            if resumes:
+                workspace.rests_on(
+                    {f"setting {name}": to_json(value) for name, value in settings if name not in _OPERATIONAL}
+                    | {f"prompt {name}": version for name, version in prompt_versions().items()}
+                )
             yield workspace
