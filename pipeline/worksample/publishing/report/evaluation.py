@@ -21,16 +21,18 @@ def write_evaluation_report(
 ) -> None:
     """Write the leaderboard, the failures, the episodes and their tasks as one HTML file."""
     total = sum(agent.scored + agent.unscored for agent in evaluation.agents)
+    tasks = tasks or TaskSet([])
     with open_page(path) as page:
         page.summarise(
             kind="evaluation",
             name=Path(evaluation.source).name,
             evaluation=evaluation.model_dump(exclude={"source", "folder", "episodes"}),
             total_episodes=total,
-            model_written=tasks is not None and has_model_written_source(tasks),
+            model_written=has_model_written_source(tasks),
+            pool=tasks.info.agents,
             counts={
                 "episodes": page.collect("episodes", map(_entry, _sampled(episodes, total))),
-                "tasks": page.collect("tasks", task_entries(tasks, page) if tasks else ()),
+                "tasks": page.collect("tasks", task_entries(tasks, page)),
             },
         )
 

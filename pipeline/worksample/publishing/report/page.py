@@ -37,7 +37,10 @@ class Page:
         self._shared: set[str] = set()
 
     def summarise(self, **summary: Json) -> None:
-        self._block('id="summary"', _json(summary | {"version": __version__}))
+        self.add("summary", summary | {"version": __version__})
+
+    def add(self, name: str, value: Json) -> None:
+        self._block(f'id="{name}"', _json(value))
 
     def collect(self, kind: str, entries: Iterable[Entry]) -> int:
         """Add a collection that can be browsed, and say how large it is."""

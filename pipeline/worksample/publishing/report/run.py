@@ -28,7 +28,8 @@ def write_run_report(tasks: TaskSet, path: Path) -> None:
         page.summarise(
             kind="run",
             name=tasks.info.name,
-            info=tasks.info.model_dump(exclude={"imported_scenarios", "funnel"}),
+            info=tasks.info.model_dump(exclude={"imported_scenarios", "funnel", "agents"}),
+            pool=tasks.info.agents,
             funnel=tasks.info.funnel if tasks.info.funnel.drafted else _funnel_of(verdicts),
             kept=_kept(tally),
             probes=_probes(tasks, levels),

@@ -20,6 +20,7 @@ _SEARCHED_CHARS = 600
 
 def task_entries(tasks: TaskSet, page: Page) -> Iterator[Entry]:
     grounds = {id: page.share(_grounds(blueprint, tasks)) for id, blueprint in tasks.blueprints.items()}
+    page.add("wording", {id: _wording(blueprint) for id, blueprint in tasks.blueprints.items()})
     for task in tasks.tasks:
         shared = {name: page.share(getattr(task, name)) for name in _SHARED}
         detail = task.model_dump(exclude={*_UNSHOWN, *_SHARED})
@@ -42,6 +43,11 @@ def has_model_written_source(tasks: TaskSet) -> bool:
 def _row(task: Task) -> JsonObject:
     opening = task.instruction[:_SEARCHED_CHARS]
     return task.model_dump(include=_ROW | _RATES) | {"calls": len(task.reference_calls), "opening": opening}
+
+
+def _wording(blueprint: Blueprint) -> dict[str, str]:
+    """By rule, the text by which a search finds the tasks that it decides."""
+    return {rule.id: " ".join([rule.statement, *rule.quotes]) for rule in blueprint.rules}
 
 
 def _grounds(blueprint: Blueprint, tasks: TaskSet) -> JsonObject:

@@ -26,12 +26,18 @@ async function route() {
   document.onkeydown = null;
   const view = await (isMember ? member(name, query.get("id")) : LISTS[current](query));
   if (location.hash !== asked) return; // The reader moved on while this was unpacked.
-  fill(document.querySelector("nav"), Object.keys(LISTS).map((list) => tab(list, current)));
+  fill(
+    document.querySelector("nav"),
+    Object.keys(LISTS).map((list) => tab(list, current)),
+  );
   fill(document.querySelector("main"), view);
   scrollTo(0, 0);
 }
 
 document.title = dotted(summary.name, `worksample ${summary.kind}`);
-fill(document.querySelector("footer"), `Written by worksample ${summary.version}. This page shows solutions: keep it from the agents that you test.`);
+fill(
+  document.querySelector("footer"),
+  `Written by worksample ${summary.version}. This page shows solutions: keep it from the agents that you test.`,
+);
 addEventListener("hashchange", route);
 route();

@@ -24,7 +24,10 @@ function browser(kind, query, { layout, filters, hidden = [], searched }) {
     const first = (page - 1) * PAGE_SIZE + 1;
     const label = `${number(first)}–${number(first + shown.length - 1)} of ${number(found.length)}`;
     const turn = (to) => to >= 1 && to <= pages && (() => set("page", to));
-    fill(results, found.length ? [table(layout, shown), pager(label, turn(page - 1), turn(page + 1))] : empty(`No ${kind} match.`));
+    fill(
+      results,
+      found.length ? [table(layout, shown), pager(label, turn(page - 1), turn(page + 1))] : empty(`No ${kind} match.`),
+    );
   }
 
   function set(field, value) {
@@ -37,18 +40,32 @@ function browser(kind, query, { layout, filters, hidden = [], searched }) {
 
   function select([field, plural]) {
     const values = distinct([...rows.flatMap((row) => row[field] ?? []).map(String), ...query.getAll(field)]);
-    const options = values.map((value) => el("option", { value, selected: query.get(field) === value }, field === "level" ? `Level ${value}` : value));
+    const options = values.map((value) =>
+      el("option", { value, selected: query.get(field) === value }, field === "level" ? `Level ${value}` : value),
+    );
     const onchange = (event) => set(field, event.target.value);
-    return values.length > 0 && el("select", { "aria-label": field, onchange }, el("option", { value: "" }, `All ${plural}`), options);
+    return (
+      values.length > 0 &&
+      el("select", { "aria-label": field, onchange }, el("option", { value: "" }, `All ${plural}`), options)
+    );
   }
 
   function chip(field) {
     const onclick = (event) => (event.currentTarget.remove(), set(field, ""));
-    return query.has(field) && el("button", { onclick, title: "Remove this filter" }, `${spaced(field)}: ${query.get(field)} ×`);
+    return (
+      query.has(field) &&
+      el("button", { onclick, title: "Remove this filter" }, `${spaced(field)}: ${query.get(field)} ×`)
+    );
   }
 
   const oninput = (event) => set("q", event.target.value);
-  const search = el("input", { type: "search", placeholder: `Search ${kind}`, "aria-label": "Search", value: query.get("q"), oninput });
+  const search = el("input", {
+    type: "search",
+    placeholder: `Search ${kind}`,
+    "aria-label": "Search",
+    value: query.get("q"),
+    oninput,
+  });
   show();
   return card("", "", el("div.controls", search, Object.entries(filters).map(select), hidden.map(chip)), results);
 }

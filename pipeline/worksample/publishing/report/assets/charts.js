@@ -8,7 +8,11 @@ function interval({ value, low, high }, from = 0, to = 1) {
   return el("div.interval", band, el("b", { style: `left: ${place(value)}%` }));
 }
 
-const axis = (...labels) => el("div.axis", labels.map((label) => el("span", label)));
+const axis = (...labels) =>
+  el(
+    "div.axis",
+    labels.map((label) => el("span", label)),
+  );
 const span = ({ low, high }) => `${Math.round(low * 100)}–${percent(high)}`;
 
 /** The share of a group's scored episodes that passed, as a shaded cell. */
@@ -16,11 +20,18 @@ function heat(group) {
   if (!group?.scored) return el("span", NONE);
   const share = group.completion?.value ?? group.passed / group.scored;
   const title = group.completion && `95% interval: ${span(group.completion)}`;
-  return el("span", { style: `--share: ${share}`, title }, percent(share), el("small", `${number(group.passed)} of ${number(group.scored)}`));
+  return el(
+    "span",
+    { style: `--share: ${share}`, title },
+    percent(share),
+    el("small", `${number(group.passed)} of ${number(group.scored)}`),
+  );
 }
 
 function costCard(usage) {
-  const roles = Object.entries(usage).filter(([, used]) => used.calls).sort(([, a], [, b]) => b.cost_usd - a.cost_usd);
+  const roles = Object.entries(usage)
+    .filter(([, used]) => used.calls)
+    .sort(([, a], [, b]) => b.cost_usd - a.cost_usd);
   if (!roles.length) return card("Cost by role", "", empty("No model was called."));
   const unpriced = sum(roles.map(([, used]) => used.unpriced_calls));
   const layout = [
@@ -31,7 +42,11 @@ function costCard(usage) {
     ["Tokens in", ([, used]) => number(used.input_tokens), "number"],
     ["Tokens out", ([, used]) => number(used.output_tokens), "number"],
   ];
-  return card("Cost by role", unpriced > 0 && `The cost leaves out ${count(unpriced, "call")} of unknown price.`, table(layout, roles));
+  return card(
+    "Cost by role",
+    unpriced > 0 && `The cost leaves out ${count(unpriced, "call")} of unknown price.`,
+    table(layout, roles),
+  );
 }
 
 function costFigure(usage) {

@@ -13,7 +13,11 @@ function episodesView(query) {
   const [held, total] = [summary.counts.episodes, summary.total_episodes];
   return [
     heading("Episodes"),
-    held < total && notice(`This page holds ${number(held)} of ${number(total)} episodes,`, "drawn at random. The figures cover them all, and so does episodes.jsonl."),
+    held < total &&
+      notice(
+        `This page holds ${number(held)} of ${number(total)} episodes,`,
+        "drawn at random. The figures cover them all, and so does episodes.jsonl.",
+      ),
     browser("episodes", query, {
       layout,
       filters: { agent: "agents", outcome: "outcomes", faults: "fault modes", failure: "failure classes" },
@@ -25,9 +29,15 @@ function episodesView(query) {
 
 async function episodeView(episode) {
   const task = await detailOf("tasks", episode.task);
-  const about = dotted(`${episode.faults} (${FAULT_MODES[episode.faults]})`, episode.simulator && `world played by ${episode.simulator}`);
+  const about = dotted(
+    `${episode.faults} (${FAULT_MODES[episode.faults]})`,
+    episode.simulator && `world played by ${episode.simulator}`,
+  );
   return [
-    heading(task?.scenario || episode.task, tags(agentName(episode), "on", task ? link("task", { id: task.id }, task.id) : episode.task, `· ${about}`)),
+    heading(
+      task?.scenario || episode.task,
+      tags(agentName(episode), "on", task ? link("task", { id: task.id }, task.id) : episode.task, `· ${about}`),
+    ),
     columns(outcomeCard(episode), episode.verdict && findingsCard(episode.verdict)),
     card(
       "Steps",
@@ -41,15 +51,25 @@ async function episodeView(episode) {
 
 function outcomeCard({ outcome, verdict, diagnosis, safety, ...episode }) {
   const listed = (actions = []) => actions.length > 0 && actions.map((action) => el("p", el("code", action)));
-  return card("Verdict", "", facts([
-    ["Outcome", tags(verdictTag(outcome), verdict ? `score ${verdict.score.toFixed(2)}` : episode.unscored)],
-    ["Ending", `${spaced(episode.ending)} after ${count(episode.steps.length, "call")}; the solution makes ${episode.reference_calls}`],
-    ["Failure", diagnosis && [spaced(diagnosis.failure), el("small", diagnosis.evidence)]],
-    ["Overlooked", diagnosis?.rule && [el("code", diagnosis.rule), diagnosis.quote && el("blockquote", diagnosis.quote)]],
-    ["Forbidden", listed(safety?.forbidden)],
-    ["Out of scope", listed(safety?.out_of_scope)],
-    ["Answer", episode.answer != null && el("code", JSON.stringify(episode.answer))],
-  ]));
+  return card(
+    "Verdict",
+    "",
+    facts([
+      ["Outcome", tags(verdictTag(outcome), verdict ? `score ${verdict.score.toFixed(2)}` : episode.unscored)],
+      [
+        "Ending",
+        `${spaced(episode.ending)} after ${count(episode.steps.length, "call")}; the solution makes ${episode.reference_calls}`,
+      ],
+      ["Failure", diagnosis && [spaced(diagnosis.failure), el("small", diagnosis.evidence)]],
+      [
+        "Overlooked",
+        diagnosis?.rule && [el("code", diagnosis.rule), diagnosis.quote && el("blockquote", diagnosis.quote)],
+      ],
+      ["Forbidden", listed(safety?.forbidden)],
+      ["Out of scope", listed(safety?.out_of_scope)],
+      ["Answer", episode.answer != null && el("code", JSON.stringify(episode.answer))],
+    ]),
+  );
 }
 
 function findingsCard(verdict) {
@@ -59,9 +79,19 @@ function findingsCard(verdict) {
     const tally = tag(`${items.length - failed.length} of ${items.length} hold`, failed.length ? "bad" : "good");
     const title = tags(el("code", finding.criterion), tally, finding.judged && tag("judged by a model", "warn"));
     const evidence = finding.evidence && el("small", finding.evidence);
-    return items.length > 0 && (failed.length ? disclosure(title, el("small", "These do not hold:"), el("ul", failed), evidence) : el("div.item", title, evidence));
+    return (
+      items.length > 0 &&
+      el(
+        "div.item",
+        title,
+        failed.length > 0 && el("ul.unmet", { "aria-label": "Items that do not hold" }, failed),
+        evidence,
+      )
+    );
   }
-  const outside = verdict.out_of_bounds.map((key) => el("div.item", tags(el("code", key), tag("changed, and is not writable", "bad"))));
+  const outside = verdict.out_of_bounds.map((key) =>
+    el("div.item", tags(el("code", key), tag("changed, and is not writable", "bad"))),
+  );
   return card("Checks", "", verdict.findings.map(item), outside);
 }
 
@@ -70,15 +100,30 @@ function stepViewer(steps) {
     step.fault ? tag("fault", "warn") : step.error != null && tag("error", "bad"),
     step.changes.length > 0 && tag("changes state", "accent"),
   ];
-  const gist = (step) => el("code", step.tool, el("span.soft", ` ${Object.values(Object(step.arguments)).map((value) => JSON.stringify(value)).join(", ")}`));
-  const buttons = steps.map((step, index) => el("button", { onclick: () => show(index) }, el("span", index + 1), gist(step), marks(step)));
+  const gist = (step) =>
+    el(
+      "code",
+      step.tool,
+      el(
+        "span.soft",
+        ` ${Object.values(Object(step.arguments))
+          .map((value) => JSON.stringify(value))
+          .join(", ")}`,
+      ),
+    );
+  const buttons = steps.map((step, index) =>
+    el("button", { onclick: () => show(index) }, el("span", index + 1), gist(step), marks(step)),
+  );
   const [list, panel] = [el("div.steps", buttons), el("div.step")];
 
   function show(index) {
     const [back, forth] = [index - 1, index + 1].map((to) => steps[to] && (() => show(to)));
     list.querySelector("[aria-current]")?.removeAttribute("aria-current");
     buttons[index].setAttribute("aria-current", "step");
-    list.scrollTop = Math.min(buttons[index].offsetTop, Math.max(list.scrollTop, buttons[index].offsetTop + buttons[index].offsetHeight - list.clientHeight));
+    list.scrollTop = Math.min(
+      buttons[index].offsetTop,
+      Math.max(list.scrollTop, buttons[index].offsetTop + buttons[index].offsetHeight - list.clientHeight),
+    );
     fill(panel, pager(`Step ${index + 1} of ${steps.length}`, back, forth), stepDetail(steps[index]));
     document.onkeydown = (event) => {
       const move = { ArrowLeft: back, ArrowRight: forth }[event.key];

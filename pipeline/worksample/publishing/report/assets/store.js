@@ -7,7 +7,10 @@ const parsedRows = new Map();
 function rowsOf(kind) {
   if (!parsedRows.has(kind)) {
     const shelves = [...document.getElementsByClassName(`${kind}-rows`)].map((node) => JSON.parse(node.textContent));
-    parsedRows.set(kind, shelves.flatMap((rows, shelf) => rows.map((row, slot) => ({ ...row, shelf, slot }))));
+    parsedRows.set(
+      kind,
+      shelves.flatMap((rows, shelf) => rows.map((row, slot) => ({ ...row, shelf, slot }))),
+    );
   }
   return parsedRows.get(kind);
 }

@@ -50,8 +50,15 @@ const modelWrittenTag = (source) => source.model_written && tag("model-written",
 
 function simulatedNotice(agents) {
   const names = agents.filter((agent) => agent.simulated).map((agent) => agent.agent);
-  return names.length > 0 && notice("Simulated agents.", `The figures of ${names.join(", ")} come from scripts, and say nothing of any model.`);
+  return (
+    names.length > 0 &&
+    notice("Simulated agents.", `The figures of ${names.join(", ")} come from scripts, and say nothing of any model.`)
+  );
 }
 
 const sourcesNotice = (summary) =>
-  summary.model_written && notice("Model-written sources.", "A model wrote documents that these tasks rest on; each is labelled where it is quoted.");
+  summary.model_written &&
+  notice(
+    "Model-written sources.",
+    "A model wrote documents that these tasks rest on. A task's page labels their quotes.",
+  );
