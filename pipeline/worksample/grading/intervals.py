@@ -13,11 +13,11 @@ _Z = NormalDist().inv_cdf(_UPPER_TAIL)
 
 
 class Total(NamedTuple):
-    """The sum of `count` observations of one task."""
+    """The sum of so many observations of one task."""
 
     blueprint: str
     sum: float
-    count: int
+    observations: int
 
 
 def share_interval(tasks: Sequence[Total]) -> Interval:
@@ -25,7 +25,7 @@ def share_interval(tasks: Sequence[Total]) -> Interval:
     above the number of tasks. For one task it speaks of that task, and for one blueprint of that blueprint."""
     share = _mean(tasks)
     if len(tasks) == 1:
-        return _wilson(share, tasks[0].count)
+        return _wilson(share, tasks[0].observations)
     variance, clusters = _clustered_variance(tasks)
     size = min(len(tasks), share * (1 - share) / variance) if variance else len(tasks)
     return _wilson(share, size * (_t(len(tasks) - 1) / _t(clusters - 1)) ** 2)
@@ -35,7 +35,7 @@ def difference_interval(tasks: Sequence[Total]) -> Interval:
     """For paired differences between -1 and 1: the cluster-robust t interval, widened to hold that of Bonett
     and Price (2012). Alone, the first has no width where all clusters agree, however few the tasks."""
     mean = _mean(tasks)
-    padded = [task.sum / task.count for task in tasks] + [-1, 1]
+    padded = [task.sum / task.observations for task in tasks] + [-1, 1]
     centre = fmean(padded)
     margin = _Z * sqrt(fmean((each - centre) ** 2 for each in padded) / len(padded))
     low, high = centre - margin, centre + margin
@@ -47,16 +47,16 @@ def difference_interval(tasks: Sequence[Total]) -> Interval:
 
 
 def _mean(tasks: Sequence[Total]) -> float:
-    return sum(task.sum for task in tasks) / sum(task.count for task in tasks)
+    return sum(task.sum for task in tasks) / sum(task.observations for task in tasks)
 
 
 def _clustered_variance(tasks: Sequence[Total]) -> tuple[float, int]:
     """Of the mean, with the number of clusters: the blueprints, or the tasks of an only blueprint."""
-    mean, count = _mean(tasks), sum(task.count for task in tasks)
+    mean, count = _mean(tasks), sum(task.observations for task in tasks)
     several = len({task.blueprint for task in tasks}) > 1
     residuals: defaultdict[str | int, float] = defaultdict(float)
     for index, task in enumerate(tasks):
-        residuals[task.blueprint if several else index] += task.sum - mean * task.count
+        residuals[task.blueprint if several else index] += task.sum - mean * task.observations
     clusters = len(residuals)
     return clusters / (clusters - 1) * sum(each**2 for each in residuals.values()) / count**2, clusters
 

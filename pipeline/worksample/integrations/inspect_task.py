@@ -49,14 +49,6 @@ def tasks(
         refuse_unrunnable(bundle, conditions, world)
     hall = _Hall(bundles, conditions, PassingModels(settings))
 
-    @solver
-    def seat() -> Solver:
-        return hall.seat
-
-    @solver
-    def work() -> Solver:
-        return hall.work
-
     @scorer(metrics=[accuracy(), stderr(cluster="blueprint" if len(selected.blueprints) > 1 else None)])
     def verdict() -> Scorer:
         async def score(state: TaskState, target: Target) -> Score:
@@ -65,7 +57,7 @@ def tasks(
         return score
 
     samples = MemoryDataset([_sample(bundle) for bundle in bundles.values()], name=selected.info.name)
-    return Task(dataset=samples, setup=seat(), solver=work(), scorer=verdict())
+    return Task(dataset=samples, setup=_solver("seat", hall.seat), solver=_solver("work", hall.work), scorer=verdict())
 
 
 class _Hall:
@@ -112,6 +104,15 @@ class _Hall:
             del self._sittings[state.uuid]
             if not self._sittings:
                 await self._models.close()
+
+
+def _solver(name: str, method: Solver) -> Solver:
+    """Inspect marks a solver with attributes, which a bound method cannot take."""
+
+    async def solve(state: TaskState, generate: Generate) -> TaskState:
+        return await method(state, generate)
+
+    return solver(name)(lambda: solve)()
 
 
 def _sample(bundle: Bundle) -> Sample:

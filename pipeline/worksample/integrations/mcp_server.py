@@ -52,9 +52,9 @@ async def serve(
         sitting = OutsideSitting(bundle, agent, _next_repeat(workspace, bundle, agent, conditions), workspace.models)
         session = _Session(sitting, workspace, str(tasks))
         _record_before_signals(session)
-        async with stdio_server() as streams:
+        async with stdio_server() as (incoming, outgoing):
             server = session.server()
-            await server.run(*streams, server.create_initialization_options())
+            await server.run(incoming, outgoing, server.create_initialization_options())
         return await session.recorded()
 
 

@@ -7,7 +7,9 @@ from typing import Any
 
 from worksample.branches import for_each
 from worksample.errors import InputError
+from worksample.grading.judge import judge_for
 from worksample.probing.agents import SIMULATED_POOL, Agent, resolve_agent
+from worksample.probing.builtin import Solver
 from worksample.probing.episodes import episode_id
 from worksample.probing.loop import ModelAgent
 from worksample.records.dataset import Stream, TaskSet
@@ -98,13 +100,13 @@ def _agents(given: AgentLike | Sequence[AgentLike] | None, settings: Settings) -
 
 
 def _check(tasks: TaskSet, agents: list[Agent], conditions: Conditions, world: str | None) -> None:
-    judged = False
-    for task in tasks.tasks:
-        choosing.refuse_unrunnable(tasks.bundle(task), conditions, world)
-        judged |= any(criterion.judged for criterion in task.criteria)
-    for agent in agents:
-        if judged and isinstance(agent, ModelAgent):
-            choosing.refuse_own_judge(conditions.judge, agent.name, agent.spec.model)
+    for bundle in map(tasks.bundle, tasks.tasks):
+        choosing.refuse_unrunnable(bundle, conditions, world)
+        for agent in agents:
+            if isinstance(agent, ModelAgent):
+                choosing.refuse_own_judge(judge_for(bundle, conditions.judge), agent.name, agent.spec.model)
+            elif isinstance(agent, Solver) and bundle.blueprint is None:
+                raise InputError(f"{agent.name} runs a task's solution, and {bundle.task.id} has none: name a model")
 
 
 def _note_surprises(source: TaskSet, settings: Settings, world: str | None, progress: Progress) -> None:

@@ -9,6 +9,7 @@ from typing import Any
 from worksample.branches import for_each
 from worksample.drafting.folders import find_blueprints, load_blueprint
 from worksample.errors import InputError
+from worksample.grading.judge import judge_for
 from worksample.probing.episodes import grade_episode
 from worksample.probing.identity import identify
 from worksample.publishing.dataset import is_dataset
@@ -66,8 +67,7 @@ class _Regrader:
     async def regrade(self, pair: tuple[Bundle, Episode]) -> None:
         (bundle, old), settings = pair, self._workspace.settings
         judge = settings.spec(settings.judge) if settings.judge else old.conditions.judge
-        if any(criterion.judged for criterion in bundle.task.criteria):
-            refuse_own_judge(judge, old.agent, old.versions.get("model"))
+        refuse_own_judge(judge_for(bundle, judge), old.agent, old.versions.get("model"))
         new = await grade_episode(bundle, old, self._workspace.models, judge)
         if new.verdict is None:
             self.left[new.unscored or "no verdict"] += 1
