@@ -12,8 +12,9 @@ from worksample.resources import BUNDLED
 
 
 def render(prompt: str, /, **variables: Any) -> str:
+    environment = _environment(Path.cwd(), frozenset(Path("prompts").glob("*.jinja")))
     try:
-        return _environment(Path.cwd()).get_template(f"{prompt}.jinja").render(variables).strip()
+        return environment.get_template(f"{prompt}.jinja").render(variables).strip()
     except TemplateError as error:
         raise InputError(f"prompts/{prompt}.jinja: {error}") from error
 
@@ -29,7 +30,8 @@ def _folders(working: Path) -> list[Path]:
 
 
 @cache
-def _environment(working: Path) -> Environment:
+def _environment(working: Path, own: frozenset[Path]) -> Environment:
+    """`own` only keys the cache: Jinja notices a changed file, but not a new one that takes another's place."""
     loader = FileSystemLoader(_folders(working))
     environment = Environment(loader=loader, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     environment.filters["json"] = _json

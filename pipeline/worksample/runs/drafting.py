@@ -19,14 +19,15 @@ from worksample.runs.stops import Stops
 from worksample.runs.workspace import Workspace
 
 _ROLES: tuple[Role, ...] = ("architect", "toolsmith", "solver", "examiner", "reviewer", "repairer")
-_PROMPTS = {*_ROLES, "cases", "examiner_order", "_about", "_blueprint", "_design", "_dialect", "_features", "_levels"}
+_PROMPTS = {*_ROLES, "cases", "examiner_order"}
+"""With the fragments that they include, whose names start with an underscore."""
 
 
 async def draft_with_model(
     workspace: Workspace, team: Team, inputs: Inputs, findings: Findings, stops: Stops
 ) -> list[Blueprint]:
     drawer, blueprints = Drawer(workspace, inputs), {}
-    prompts = {name: version for name, version in prompt_versions().items() if name in _PROMPTS}
+    prompts = {name: version for name, version in prompt_versions().items() if name in _PROMPTS or name[0] == "_"}
     method = prompts, [team[role].spec.version for role in _ROLES], team.settings.repair_rounds
 
     async def draft(entry: Entry, text: Text) -> None:

@@ -42,22 +42,27 @@ async def draft_with_patterns(
 
 
 def _entry(blueprint: Blueprint, document: str, stored: Entry | None, path: Path) -> Entry:
-    """A rejection follows its quotes, since the rules' numbers move when the document changes."""
-    earlier = {tuple(rule.quotes): rule for rule in (stored.rules if stored else [])}
-    rules = []
-    for rule in [rule for rule in blueprint.rules if rule.source == "document"]:
-        old = earlier.get(tuple(rule.quotes))
-        statement, rejected = (old.statement, old.rejected) if old else (rule.statement, False)
-        if not rejected and _FIGURE.findall(statement) != _FIGURE.findall(rule.statement):
+    """A person's rejection or wording follows a rule's quotes and figures, since its id moves with the document."""
+    fields = {"id", "statement", "quotes"}
+    read = [ProposedRule(**rule.model_dump(include=fields)) for rule in blueprint.rules if rule.source == "document"]
+    earlier = {_reading(rule): rule for rule in (stored.rules if stored else [])}
+    for reading, old in earlier.items():
+        if not old.rejected and reading not in map(_reading, read) and old.quotes in [rule.quotes for rule in read]:
             raise InputError(
-                f"{path}: the figures in {rule.id} of {blueprint.id} are not those that patterns read; "
+                f"{path}: the figures in {old.id} of {blueprint.id} are not those that patterns read; "
                 "delete or reject the rule, edit the blueprint instead, or draft with --model"
             )
-        rules.append(ProposedRule(id=rule.id, rejected=rejected, statement=statement, quotes=rule.quotes))
-    described = blueprint.model_dump(include={"id", "scenario", "industry", "domain", "occupation", "archetype"})
     return Entry(
-        **described, rejected=bool(stored and stored.rejected), rules=rules, documents=[document], patterns=True
+        **blueprint.model_dump(include={"id", "scenario", "industry", "domain", "occupation", "archetype"}),
+        rejected=bool(stored and stored.rejected),
+        rules=[earlier.get(_reading(rule), rule).replace(id=rule.id) for rule in read],
+        documents=[document],
+        patterns=True,
     )
+
+
+def _reading(rule: ProposedRule) -> tuple[str, ...]:
+    return (*rule.quotes, *_FIGURE.findall(rule.statement))
 
 
 def _reworded(blueprint: Blueprint, entry: Entry) -> Blueprint:
