@@ -139,7 +139,7 @@ def test_an_endless_loop_is_broken_code_with_its_line(folder):
     ("part", "source", "reason", "words"),
     [
         ("checks", "def right_total(run):\n    return {'total': True}", "weak_checks", "wrong answer in total_cents"),
-        ("checks", "def others_untouched(run):\n    return {}", "weak_checks", "then also close_loan"),
+        ("checks", "def others_untouched(run):\n    return {}", "weak_checks", "an extra close_loan"),
         ("checks", "def right_total(run):\n    return {'t': run['answer']['x']}", "broken_code", r"^checks.py:\d\d:"),
         ("checks", "def right_total(run):\n    return {'total': 'false'}", "broken_code", "True or False"),
         ("solution", "def solve(call, brief, ignore):\n    call('get_loan', loan_id='x')", "unsolvable", "No such id"),

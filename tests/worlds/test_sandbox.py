@@ -23,6 +23,13 @@ def test_a_crash_names_its_file_and_line():
         run("rows = {}", "return rows['gone']")
 
 
+@pytest.mark.parametrize("line", ["return rows['gone']", "while True: pass"])
+def test_a_tool_that_crashes_or_hangs_names_its_line(line):
+    blueprint = with_code(bundle().blueprint, tools=f"def list_loans(state):\n    rows = {{}}\n    {line}")
+    with pytest.raises(CodeError, match=r"^tools.py:3: "):
+        CodeWorld(blueprint, {}).call("list_loans", {})
+
+
 def test_a_syntax_error_names_its_file_and_line():
     with pytest.raises(CodeError, match=r"^tools.py:4: "):
         run("rows = {}", "return = 1")

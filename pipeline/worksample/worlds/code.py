@@ -17,18 +17,26 @@ ERROR_KEY = "$error"
 """A tool that returns `{"$error": "..."}` shows the agent an error, but its changes stay."""
 
 # The state goes through JSON after each call that may change it, so that a run of calls in one
-# session ends exactly as the same calls do in a session each.
+# session ends exactly as the same calls do in a session each. An error that passes through a `try` loses
+# its line in this sandbox, so a call that crashes is made again outside one.
 _DRIVER = """
 def _ws_play(tools, saved, calls):
     state = _ws_json.loads(saved)
     outcomes = []
     for name, arguments, commits in _ws_json.loads(calls):
+        crash = None
         try:
             result = tools[name](state, **arguments)
         except ValueError as refusal:
             outcomes.append([str(refusal), None, None])
             state = _ws_json.loads(saved)
             continue
+        except Exception as error:
+            crash = error
+        if crash is not None:
+            _ws_turns[0] = 0
+            tools[name](_ws_json.loads(saved), **arguments)
+            raise crash
         result = _ws_json.dumps(result, allow_nan=False)
         if commits:
             saved = _ws_json.dumps(state, allow_nan=False)
