@@ -41,7 +41,7 @@ def exam(code=CODE["checks"], criteria=DESIGN["criteria"]):
 
 GOOD = {
     "author": fenced({"title": "Lending", "industry": "Education & Culture"})
-    + f"\n```markdown\n{POLICY.partition('## 1')[1] + POLICY.partition('## 1')[2]}\n{'Be kind to members. ' * 100}\n```",
+    + f"\n```markdown\n{POLICY[POLICY.index('## 1') :]}\n{'Be kind to members. ' * 100}\n```",
     "analyst": fenced({"scenarios": [SCENARIO]}),
     "architect": architecture(),
     "cases": fenced(code=CODE["cases"]),

@@ -65,8 +65,8 @@ async def _design_anew(team: Team, draft: Draft) -> Architecture | Revision:
     def check(reply: Architecture) -> list[str]:
         return list(_problems(reply.applied_to(draft.design), draft))
 
-    briefing = draft.briefing(without=(*PATCHABLE, "tools", "criteria")) | {"kinds": draft.wanted_features}
-    return await team["architect"].ask("architect", Architecture, check=check, order="", **briefing)
+    briefing = draft.briefing(without=(*PATCHABLE, "tools", "criteria"), kinds=draft.wanted_features, order="")
+    return await team["architect"].ask("architect", Architecture, check=check, **briefing)
 
 
 async def _revise(team: Team, draft: Draft) -> Architecture | Revision:
@@ -75,9 +75,8 @@ async def _revise(team: Team, draft: Draft) -> Architecture | Revision:
             return ["a repair may not open the outcome, which would loosen the checks; state the convention instead"]
         return reply.problems(draft)
 
-    briefing = draft.briefing(without=("criteria",))
-    order = draft.orders["design"]
-    return await team["architect"].ask("architect", Revision, check=check, order=order, patchable=PATCHABLE, **briefing)
+    briefing = draft.briefing(without=("criteria",), order=draft.orders["design"], patchable=PATCHABLE)
+    return await team["architect"].ask("architect", Revision, check=check, **briefing)
 
 
 def _problems(design: Design, draft: Draft) -> Iterator[str]:

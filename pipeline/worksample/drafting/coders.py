@@ -44,7 +44,7 @@ async def write_solution(team: Team, draft: Draft) -> Update:
         return validity.source_problems(draft.design, "solution", reply.code)
 
     briefing = _briefing(draft, "solution", without=("criteria",))
-    return {"solution": (await team["solver"].ask("solver", Source, check=check, tools=draft.tools, **briefing)).code}
+    return {"solution": (await team["solver"].ask("solver", Source, check=check, **briefing)).code}
 
 
 async def write_checks(team: Team, draft: Draft) -> Update:
@@ -53,12 +53,12 @@ async def write_checks(team: Team, draft: Draft) -> Update:
         problems = [*validity.criteria_problems(design), *validity.source_problems(design, "checks", reply.code)]
         return [*problems, *_weakenings(draft.design.criteria, reply.criteria)]
 
-    reply = await team["examiner"].ask("examiner", Exam, check=check, tools=draft.tools, **_briefing(draft, "checks"))
+    reply = await team["examiner"].ask("examiner", Exam, check=check, **_briefing(draft, "checks"))
     return {"checks": reply.code, "design": draft.design.replace(criteria=reply.criteria)}
 
 
 def _briefing(draft: Draft, part: Part, *, without: tuple[str, ...] = ()) -> JsonObject:
-    return draft.briefing(without=without) | {"order": draft.orders[part], "previous": getattr(draft, part)}
+    return draft.briefing(without=without, order=draft.orders[part], previous=getattr(draft, part))
 
 
 def _weakenings(before: list[Criterion], after: list[Criterion]) -> Iterator[str]:

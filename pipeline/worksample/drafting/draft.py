@@ -89,7 +89,7 @@ class Draft:
         """The blueprint, carrying any objection that no repair mended."""
         return self.blueprint.replace(objection=self.setback.objection if self.setback else None)
 
-    def briefing(self, *, without: tuple[str, ...] = ()) -> JsonObject:
+    def briefing(self, *, without: tuple[str, ...] = (), **more: Any) -> JsonObject:
         """What every role's prompt starts from. `without` names fields of the design that this role is not shown."""
         shown = self.design.model_dump(mode="json", exclude={*_NOT_FOR_ROLES, *without}, exclude_defaults=True)
         return {
@@ -98,5 +98,6 @@ class Draft:
             "shown": shown,
             "kinds": [feature.kind for feature in self.design.features],
             "modules": MODULES,
+            "tools": self.tools,
             "attempt": str(len(self.repairs)),
-        }
+        } | more

@@ -32,9 +32,10 @@ class NewLevel(Revision):
 
 async def add_level(team: Team, draft: Draft, passes: Sequence[tuple[Task, Episode]]) -> Draft:
     """The draft with a further level designed, and its code ordered."""
-    briefing = draft.briefing(without=("criteria",)) | {"kinds": get_args(FeatureKind)}
-    shown = {"tools": draft.tools, "passes": passes[:_EPISODES_SHOWN], "patchable": PATCHABLE}
-    reply = await team["hardener"].ask("hardener", NewLevel, check=lambda new: new.problems(draft), **shown, **briefing)
+    briefing = draft.briefing(
+        without=("criteria",), kinds=get_args(FeatureKind), passes=passes[:_EPISODES_SHOWN], patchable=PATCHABLE
+    )
+    reply = await team["hardener"].ask("hardener", NewLevel, check=lambda new: new.problems(draft), **briefing)
     design = reply.applied_to(draft.design)
     order = (
         f"The blueprint has gained level {design.levels}. Extend the file to it, leaving the lower levels as they are."

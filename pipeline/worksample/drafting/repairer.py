@@ -20,8 +20,8 @@ async def repair(team: Team, draft: Draft) -> Update:
     def check(reply: Repair) -> list[str]:
         return [] if _orders(reply, draft) else ["no part is ordered to change"]
 
-    shown = {"code": draft.blueprint.code, "setback": draft.setback}
-    reply = await team["repairer"].ask("repairer", Repair, check=check, **shown, **draft.briefing())
+    briefing = draft.briefing(code=draft.blueprint.code, setback=draft.setback)
+    reply = await team["repairer"].ask("repairer", Repair, check=check, **briefing)
     return {"orders": _orders(reply, draft), "repairs": (*draft.repairs, reply.cause), "setback": None}
 
 

@@ -51,8 +51,8 @@ async def review(team: Team, draft: Draft) -> Update:
         return [f"there is no verdict on the rule {rule.id}" for rule in draft.design.rules if rule.id not in judged]
 
     sample = max(certified(draft.samples), key=lambda task: task.level)
-    shown = {"tools": draft.tools, "checks": draft.checks, "sample": sample}
-    reply = await team["reviewer"].ask("reviewer", Review, check=check, **shown, **draft.briefing())
+    briefing = draft.briefing(checks=draft.checks, sample=sample)
+    reply = await team["reviewer"].ask("reviewer", Review, check=check, **briefing)
     if objections := list(reply.objections()):
         evidence = "\n".join(objection.evidence for objection in objections)
         return {"setback": Setback(evidence, evidence, objection=objections[0].replace(evidence=evidence))}
@@ -64,4 +64,4 @@ async def review(team: Team, draft: Draft) -> Update:
 
 
 async def review_failure(team: Team, draft: Draft, task: Task, episode: Episode) -> Fairness:
-    return await team["reviewer"].ask("fairness", Fairness, task=task, episode=episode, **draft.briefing())
+    return await team["reviewer"].ask("fairness", Fairness, **draft.briefing(task=task, episode=episode))

@@ -45,7 +45,7 @@ async def certify(
         raise InputError(f"{tasks}: these tasks have no code to certify")
     stored = source.info.funnel.drafted > 0
     claimed = (task for task in source.tasks if not stored or (task.certificate and task.certificate.certified))
-    refused, count = {}, 0
+    refused, count = dict[str, Certificate](), 0
 
     async def check(task: Task) -> None:
         nonlocal count

@@ -14,7 +14,7 @@ from worksample.publishing.report import write_run_report
 from worksample.records.base import slug
 from worksample.records.blueprint import Blueprint
 from worksample.records.dataset import DatasetInfo, Source, TaskSet
-from worksample.records.drafting import Generated
+from worksample.records.drafting import Generated, Round
 from worksample.records.settings import Settings
 from worksample.records.task import USABLE
 from worksample.runs.analysing import Body, find_scenarios
@@ -78,7 +78,7 @@ async def run_stages(workspace: Workspace, inputs: Inputs, bodies: list[Body], u
     inputs.copy_into(workspace.folder)
 
     drafted, notes = await _draft(workspace, team, inputs, bodies, until, stops)
-    blueprints, rounds = [*inputs.blueprints.values(), *drafted], []
+    blueprints, rounds = [*inputs.blueprints.values(), *drafted], list[Round]()
     if settings.harden and until != "rules":
         from worksample.runs.hardening import harden_all
 

@@ -126,8 +126,8 @@ class _Course:
         if not attempts:
             self.workspace.progress.note(f"Waiting for an episode of {tasks[0].id}.")
             raise Paused(
-                f"record an episode of each task named above in {self.workspace.settings.played}, and run the same command "
-                f"again; a blueprint that hardening has changed is in {self.workspace.folder / HARDENED}"
+                f"record an episode of each task named above in {self.workspace.settings.played}, and run "
+                f"the same command again; changed blueprints are in {self.workspace.folder / HARDENED}"
             )
         return attempts
 
