@@ -131,6 +131,7 @@ def _caveats(evaluation: Evaluation) -> list[str]:
         f"The world was simulated by {simulators}; another simulator may give other figures.": simulators,
         f"{', '.join(evaluation.judges)} judged {_percent(judged)} of the score.": judged,
         "All tasks come from one blueprint, and the intervals speak only of that one.": blueprints == 1,
+        f"The intervals are wide because the tasks come from only {blueprints} blueprints.": 1 < blueprints < 5,
     }
     return [text for text, applies in caveats.items() if applies]
 
