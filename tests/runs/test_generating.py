@@ -128,6 +128,14 @@ def test_two_documents_that_suggest_one_name_both_get_a_blueprint(policy):
     assert batched(Drafters(), policy, "annex.md", until="blueprints")[1] == []
 
 
+def test_each_document_is_copied_under_its_own_name_in_whatever_order_they_are_given(policy):
+    Path("annex.md").write_text("# Annex\n\nNothing more.\n")
+    worksample.generate(policy, "annex.md", Path("annex.md").resolve(), out=RUN, until="rules")
+    result = worksample.generate("policy.md", "annex.md", out=RUN, until="rules")
+    assert {source.file: "1 plain" in source.note for source in result.sources} == {"annex.md": False, "policy.md": True}
+    assert (RUN / "documents" / "policy.md").read_text() == POLICY
+
+
 def test_a_scenario_may_draw_on_several_documents(policy):
     first, _, second = POLICY.partition("## 3")
     policy.write_text(first)

@@ -11,10 +11,9 @@ from worksample.drafting.excerpts import Piece, Text
 from worksample.drafting.scenarios import INDUSTRIES, Scenario
 from worksample.drafting.team import Team
 from worksample.records.base import Record
-from worksample.records.blueprint import Archetype
+from worksample.records.blueprint import Archetype, FeatureKind
 
 S = TypeVar("S", bound=Scenario)
-_ARCHETYPES = get_args(Archetype)
 _MOST_SHARED = 0.6
 """Of a scenario's quotes. Definitions are rightly shared; more than this is the same scenario again."""
 
@@ -25,12 +24,11 @@ class Analysis(Record):
 
 
 async def analyse(team: Team, text: Text, *, occupation: str = "", turn: int = 0) -> Analysis:
-    """Part by part. Each `turn` and part puts other archetypes first, so that a run covers them all."""
+    """Part by part. Each `turn` and part puts other archetypes and features first, so that a run covers them all."""
     count = team.settings.scenarios
 
     async def read(number: int, part: list[Piece]) -> Analysis:
         shown = text.with_context(part)
-        first = (turn + number) * count % len(_ARCHETYPES)
         return await _ask(
             team,
             text,
@@ -38,7 +36,8 @@ async def analyse(team: Team, text: Text, *, occupation: str = "", turn: int = 0
             outdated=None,
             count=count,
             occupation=occupation,
-            archetypes=_ARCHETYPES[first:] + _ARCHETYPES[:first],
+            archetypes=_rotated(get_args(Archetype), (turn + number) * count),
+            features=_rotated(get_args(FeatureKind), turn + number),
             context=list(dict.fromkeys(piece.section for piece in shown if piece not in part)),
         )
 
@@ -82,6 +81,11 @@ def _problems(analysis: Analysis, text: Text) -> Iterator[str]:
     for one, other in combinations(analysis.scenarios, 2):
         if _overlap(one, other):
             yield f"{one.id} and {other.id} rest on the same passages; make them distinct, or drop one"
+
+
+def _rotated(choices: tuple[str, ...], by: int) -> tuple[str, ...]:
+    first = by % len(choices)
+    return choices[first:] + choices[:first]
 
 
 def _overlap(one: Scenario, other: Scenario) -> bool:

@@ -61,8 +61,7 @@ def gather_inputs(given: Sequence[str | Path], settings: Settings, out: Path) ->
     inputs = Inputs()
     if loose := [path for path in paths if not folders[path]]:
         files = [file for path in loose for file in find_files([path]) if not _is_output(file, path, out)]
-        files = list(dict.fromkeys(files))
-        for file, result in zip(files, read_files(files or loose, settings), strict=True):
+        for file, result in read_files(files or loose, settings).items():
             if isinstance(result, Skipped):
                 inputs.skipped.append(result)
             else:

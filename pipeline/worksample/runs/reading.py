@@ -19,11 +19,11 @@ _WORTH_WORKERS_BYTES = 5_000_000
 def read(*paths: str | Path, config: str | Path | None = None, **settings: Any) -> Reading:
     """What each file holds and what patterns can read in it, or why it was skipped. Calls no model."""
     files = read_files(paths, load_settings(config, **settings))
-    return Reading(documents=[_describe(file) for file in files])
+    return Reading(documents=[_describe(file) for file in files.values()])
 
 
-def read_files(paths: Iterable[str | Path], settings: Settings) -> list[Document | Skipped]:
-    """One result for each file in or under the paths, in order."""
+def read_files(paths: Iterable[str | Path], settings: Settings) -> dict[Path, Document | Skipped]:
+    """What came of each file in or under the paths."""
     given = [Path(path) for path in paths]
     if not (files := find_files(given)):
         raise InputError(f"{', '.join(map(str, given)) or 'DOCS'}: no files here; name documents or a folder of them")
@@ -38,7 +38,7 @@ def read_files(paths: Iterable[str | Path], settings: Settings) -> list[Document
             results.append(
                 file.replace(**settings.sources.get(file.file, Provenance()).model_dump(exclude_defaults=True))
             )
-    return results
+    return dict(zip(files, results, strict=True))
 
 
 def _read_all(files: list[Path]) -> list[Document | Skipped]:

@@ -49,7 +49,7 @@ def test_copies_are_skipped_and_namesakes_are_both_drafted(tmp_path):
 
 def test_sources_in_the_settings_add_to_what_a_file_says(tmp_path):
     write(tmp_path, {"bids.md": f"---\nindustry: Auctions\n---\n{TEXT}"})
-    [document] = read_files([tmp_path], Settings(sources={"bids.md": {"licence": "CC0"}}))
+    [document] = read_files([tmp_path], Settings(sources={"bids.md": {"licence": "CC0"}})).values()
     assert (document.licence, document.industry) == ("CC0", "Auctions")
 
 
