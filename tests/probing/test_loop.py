@@ -100,11 +100,10 @@ async def test_empty_arguments_stand_for_none():
     assert [step.error for step in episode.steps] == [None, None]
 
 
-async def test_a_model_that_stops_with_text_is_reminded_once():
-    *work, finish = solved(bundle().task)
-    assert (await play(bundle(), MODEL, turns(*work, "All done.", finish))).verdict.passed
-    stubborn = await play(bundle(), MODEL, turns("All done."))
-    assert stubborn.ending == "stopped" and stubborn.usage.calls == 2
+async def test_a_model_that_stops_with_text_costs_one_call_more_than_its_tool_calls():
+    *work, _ = solved(bundle().task)
+    episode = await play(bundle(), MODEL, turns(*work, "All done."))
+    assert (episode.ending, episode.verdict.passed, episode.usage.calls) == ("stopped", False, len(work) + 1)
 
 
 async def test_repeats_and_conditions_do_not_share_cached_replies():

@@ -4,13 +4,12 @@ from typing import Any
 
 from inspect_ai import Task, task
 from inspect_ai.dataset import MemoryDataset, Sample
-from inspect_ai.model import ChatMessageSystem, ChatMessageUser
+from inspect_ai.model import ChatMessageSystem
 from inspect_ai.scorer import CORRECT, INCORRECT, Score, Scorer, Target, accuracy, scorer, stderr
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 from inspect_ai.tool import Tool, ToolDef, ToolParams
 
 from worksample.errors import Fault
-from worksample.models.prompts import render
 from worksample.probing.loop import opening
 from worksample.probing.sitting import Sitting
 from worksample.records.base import JsonObject
@@ -76,8 +75,8 @@ class _Hall:
         return state
 
     async def work(self, state: TaskState, generate: Generate) -> TaskState:
-        """Like our own loop: one reminder to call `finish`, and no turn after the end."""
-        sitting, reminded, refused = self._sittings[state.uuid], False, 0
+        """Like our own loop: a message without a call ends the episode, and no turn follows the end."""
+        sitting, refused = self._sittings[state.uuid], 0
         while not (sitting.done or state.completed):
             steps = len(sitting.steps)
             state = await generate(state, tool_calls="single")
@@ -89,11 +88,8 @@ class _Hall:
                 refused = refused + 1 if len(sitting.steps) == steps else 0
                 if refused == _MAX_REFUSED_TURNS:
                     sitting.end("invalid_format")
-            elif reminded or sitting.bundle.task.answer_schema is None:
-                break
             else:
-                reminded = True
-                state.messages.append(ChatMessageUser(content=render("agent_reminder")))
+                break
         return state
 
     async def close(self, state: TaskState) -> Episode:

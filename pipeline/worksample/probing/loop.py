@@ -19,8 +19,7 @@ class ModelAgent:
 
     @classmethod
     def of(cls, spec: ModelSpec) -> "ModelAgent":
-        versions = prompt_versions()
-        return cls(spec, {f"prompt {name}": versions[name] for name in ("agent", "agent_reminder")})
+        return cls(spec, {"prompt agent": prompt_versions()["agent"]})
 
     @property
     def name(self) -> str:
@@ -33,17 +32,13 @@ class ModelAgent:
     async def work(self, sitting: Sitting) -> None:
         sitting.versions |= {"model": self.spec.model, **self.prompts}
         sitting.messages += opening(sitting, self.spec.system_prompt)
-        reminded = False
         while not sitting.done and (reply := await self._reply(sitting)):
             if calls := reply.message.get("tool_calls"):
                 sitting.messages += [await _result(sitting, call) for call in calls]
             elif sitting.bundle.task.answer_schema is None:
                 await sitting.submit(reply.text)
-            elif reminded:
-                sitting.end("stopped")
             else:
-                reminded = True
-                sitting.messages.append({"role": "user", "content": render("agent_reminder")})
+                sitting.end("stopped")
 
     async def _reply(self, sitting: Sitting) -> Reply | None:
         """The model's next turn, or None when the episode has outgrown its context."""

@@ -1,6 +1,7 @@
 import pytest
 
 from support.cli import worksample
+from worksample import generate
 from worksample.errors import InputError
 from worksample.records.settings import Settings
 from worksample.runs import reading
@@ -42,9 +43,9 @@ def test_an_empty_folder_is_bad_input(tmp_path):
 
 def test_copies_are_skipped_and_namesakes_are_both_drafted(tmp_path):
     write(tmp_path, {"a/bids.md": TEXT, "b/bids.md": TEXT.replace("8", "9"), "c/copy.md": TEXT})
-    first, second, copy = read(tmp_path).documents
+    first, second, copy = generate(tmp_path, out=tmp_path / "run", until="blueprints").sources
     assert len({*first.blueprints, *second.blueprints}) == 2
-    assert "duplicate" in copy.skipped
+    assert "duplicate" in copy.note
 
 
 def test_sources_in_the_settings_add_to_what_a_file_says(tmp_path):
