@@ -136,6 +136,8 @@ def _prove_lenient(trial: Trial) -> int:
 def _prove_strict(trial: Trial) -> Certificate:
     caught, tolerated, mistakes = 0, [], {}
     for wrong in wrong_runs(trial):
+        if trial.repeats_reference(wrong.run):  # As when it ignores a rule that has no part in this case.
+            continue
         if not trial.verdict(wrong.run).passed:
             caught += 1
             if wrong.overlooked:

@@ -86,6 +86,11 @@ class Trial:
         """Whether it ends with the solution's state and answer."""
         return self.fingerprint(run) == self._reference_fingerprint
 
+    def repeats_reference(self, run: Run) -> bool:
+        """Whether it is made of the reference's very moves, and so needs no grading."""
+        same_moves = list(map(id, run.moves)) == list(map(id, self.reference.moves))
+        return same_moves and repr(run.answer) == repr(self.reference.answer)
+
     def took_effect(self, run: Run, index: int) -> bool:
         """Whether a call went through. A write that times out and yet applies did."""
         before = run.moves[index - 1].state if index else self._initial

@@ -8,9 +8,10 @@ from typing import Self
 from worksample.errors import Fault, Paused
 from worksample.models.batch import Batch
 from worksample.models.budget import Budget
+from worksample.models.client import Client
 from worksample.models.failures import Unanswered
 from worksample.models.ledger import Ledger
-from worksample.models.provider import Provider
+from worksample.models.provider import Connect, Provider
 from worksample.records.model import Reply, Request, Usage
 from worksample.records.settings import Settings
 
@@ -18,12 +19,14 @@ from worksample.records.settings import Settings
 class Gateway:
     """The `Models` of one command in one folder. Leaving it writes the pending batch requests."""
 
-    def __init__(self, folder: Path, settings: Settings, *, warn: Callable[[str], None]) -> None:
+    def __init__(
+        self, folder: Path, settings: Settings, *, warn: Callable[[str], None], connect: Connect = Client.open
+    ) -> None:
         self._batching, self._warn = settings.batch, warn
         self._ledger = Ledger(folder / "replies.jsonl")
         self._batch = Batch(folder, self._ledger, warn)
         self._budget = Budget(settings.budget_usd, self._ledger, settings.concurrency)
-        self._provider = Provider(settings.concurrency)
+        self._provider = Provider(settings.concurrency, connect)
         self._in_flight: dict[str, asyncio.Task[Reply]] = {}
         self._unpriced: set[str] = set()
 

@@ -2,6 +2,8 @@
 
 import asyncio
 import random
+from collections.abc import Awaitable, Callable
+from typing import Protocol
 
 from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type, retry_if_result
 
@@ -9,7 +11,7 @@ from worksample.errors import InputError, ModelError
 from worksample.models.client import Client
 from worksample.models.failures import RateLimited, Transient, Unanswered, Unreachable
 from worksample.models.limits import Limits
-from worksample.records.model import Reply, Request, Usage
+from worksample.records.model import ModelSpec, Reply, Request, Usage
 
 _LONGEST_BACKOFF_S = 60
 _LONGEST_RETRY_AFTER_S = 300
@@ -19,13 +21,22 @@ _FIRST_CONTACT_TRIES = 3
 """An address that has never answered is more likely wrong than busy."""
 
 
-class Provider:
-    """Calls models with the keys of this process. `concurrency` is for each model that sets none of its own."""
+class Sender(Protocol):
+    """A Client, in this process or on a cluster."""
 
-    def __init__(self, concurrency: int) -> None:
-        self._concurrency = concurrency
+    async def send(self, request: Request) -> Reply: ...
+
+
+Connect = Callable[[ModelSpec], Awaitable[Sender]]
+
+
+class Provider:
+    """`concurrency` is for each model that sets none of its own."""
+
+    def __init__(self, concurrency: int, connect: Connect = Client.open) -> None:
+        self._concurrency, self._connect = concurrency, connect
         self._opening = asyncio.Lock()
-        self._models: dict[tuple[str, str], tuple[Client, Limits]] = {}
+        self._models: dict[tuple[str, str], tuple[Sender, Limits]] = {}
 
     async def complete(self, request: Request) -> Reply:
         """The reply's usage covers every attempt that was paid for, as does `paid` of an Unanswered error."""
@@ -33,7 +44,7 @@ class Provider:
         identity = spec.name, spec.version
         async with self._opening:
             if identity not in self._models:
-                self._models[identity] = await Client.open(spec), Limits(spec, self._concurrency)
+                self._models[identity] = await self._connect(spec), Limits(spec, self._concurrency)
         client, limits = self._models[identity]
         async with limits.seats:
             return await _Call(request, client, limits).reply()
@@ -42,7 +53,7 @@ class Provider:
 class _Call:
     """The attempts at one request."""
 
-    def __init__(self, request: Request, client: Client, limits: Limits) -> None:
+    def __init__(self, request: Request, client: Sender, limits: Limits) -> None:
         self._request, self._spec, self._client, self._limits = request, request.model, client, limits
         self._paid = Usage()
 

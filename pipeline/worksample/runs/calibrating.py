@@ -26,7 +26,7 @@ from worksample.records.task import Bundle
 from worksample.runs.pools import stored_pool
 from worksample.runs.progress import Progress
 from worksample.runs.settings import load_settings
-from worksample.runs.sources import open_tasks
+from worksample.runs.sources import aopen_tasks
 from worksample.runs.workspace import Workspace, open_workspace
 
 
@@ -50,7 +50,7 @@ async def calibrate(
     """Measure existing tasks, trivial ones included, for a pool and a policy, and write them as a new dataset."""
     chosen = load_settings(config, **settings)
     load_policy(chosen.filter)  # A mistyped name should cost no download and leave no folder.
-    source = open_tasks(tasks, chosen)
+    source = await aopen_tasks(tasks, chosen)
     pool = pool_of(chosen) if chosen.pool else stored_pool(source, chosen) or pool_of(chosen)
     folder = Path(out or _default_folder(tasks))
     _refuse_to_overwrite(tasks, folder)
@@ -82,7 +82,7 @@ async def calibrate_tasks(workspace: Workspace, tasks: TaskSet, agents: Sequence
         progress.note("Under --batch each turn of an agent is a round of its own, so probing takes dozens of rounds.")
     progress.start("probe", len(sheets))
     prober = Prober(
-        list(pool), policy, settings.without_documents, settings.concurrency, partial(progress.advance, "probe")
+        list(pool), policy, settings.without_documents, workspace.executor.width, partial(progress.advance, "probe")
     )
     to_probe = Stream(
         lambda: ((sheets[t.id], partial(attempt, tasks.bundle(t))) for t in tasks.tasks if t.id in sheets)

@@ -14,7 +14,7 @@ from worksample.records.dataset import TaskSet
 from worksample.records.task import Certificate, Task
 from worksample.runs.progress import Progress
 from worksample.runs.settings import load_settings
-from worksample.runs.sources import open_tasks
+from worksample.runs.sources import aopen_tasks
 from worksample.runs.workspace import open_workspace
 
 
@@ -38,7 +38,7 @@ async def certify(
 ) -> Certified:
     """Of a dataset, the tasks that claim a certificate; of blueprints, all that are drawn. `every` takes a sample."""
     chosen = load_settings(config, **settings)
-    source = open_tasks(tasks, chosen)
+    source = await aopen_tasks(tasks, chosen)
     if every < 1:
         raise InputError("--every is 1 or more")
     if not source.blueprints:
@@ -59,5 +59,5 @@ async def certify(
     with tempfile.TemporaryDirectory() as scratch:
         async with open_workspace(Path(scratch), "run", chosen, progress) as workspace:
             workspace.progress.start("certify")
-            await for_each(islice(claimed, 0, None, every), check, limit=chosen.concurrency)
+            await for_each(islice(claimed, 0, None, every), check, limit=workspace.executor.width)
     return Certified(certified=count, refused=dict(sorted(refused.items())))

@@ -23,7 +23,7 @@ from worksample.runs.forecast import Job, forecast
 from worksample.runs.progress import Progress
 from worksample.runs.results import keep_tasks, source_name, write_results
 from worksample.runs.settings import load_settings
-from worksample.runs.sources import open_tasks
+from worksample.runs.sources import aopen_tasks
 from worksample.runs.workspace import Workspace, open_workspace
 
 AgentLike = str | Callable[..., Any]
@@ -52,7 +52,7 @@ async def evaluate(
     choosing.at_least_one(repeats=repeats)
     modes = choosing.choose_conditions(chosen, faults, world, fault_count=fault_count, fault_duration=fault_duration)
     agents = _agents(agent, chosen)
-    source = open_tasks(tasks, chosen)
+    source = await aopen_tasks(tasks, chosen)
     selected = choosing.choose_tasks(source, task, split, limit)
     _check(selected, agents, modes[0], world)
     _note_surprises(source, chosen, world, progress)
@@ -74,7 +74,7 @@ async def _run(workspace: Workspace, jobs: Stream[Job]) -> list[str]:
 
     ids = [episode_id(*job) for job in jobs]
     workspace.progress.start("episodes", len(ids))
-    await for_each(jobs, run, limit=workspace.settings.concurrency)
+    await for_each(jobs, run, limit=workspace.executor.width)
     workspace.episodes.compact()
     return ids
 

@@ -1,40 +1,46 @@
-"""Where jobs run. Jobs take and return records, never paths, so that the same code runs on a cluster."""
+"""Where work is done: on this machine's cores, or with --scheduler on a cluster."""
 
-import asyncio
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing
+from importlib.util import find_spec
 from typing import Any, Protocol, TypeVar
 
+from worksample.errors import InputError
 from worksample.models.asking import Models
+from worksample.models.provider import Sender
 from worksample.probing.agents import Agent
-from worksample.probing.episodes import run_episode
 from worksample.records.episode import Conditions, Episode
+from worksample.records.model import ModelSpec
 from worksample.records.settings import Settings
 from worksample.records.task import Bundle
+from worksample.runs.local import LocalExecutor
 
 T = TypeVar("T")
 
 
 class Executor(Protocol):
+    @property
+    def width(self) -> int:
+        """How many pieces of work to offer at once, so that no core and no model is left idle."""
+
     async def compute(self, job: Callable[..., T], *arguments: Any) -> T:
         """Run a pure, CPU-bound function of records."""
 
-    async def episode(self, bundle: Bundle, agent: Agent, conditions: Conditions) -> Episode: ...
+    async def episode(self, bundle: Bundle, agent: Agent, conditions: Conditions, models: Models) -> Episode: ...
 
-
-class LocalExecutor:
-    def __init__(self, models: Models, concurrency: int) -> None:
-        self._models = models
-        self._seats = asyncio.Semaphore(concurrency)
-
-    async def compute(self, job: Callable[..., T], *arguments: Any) -> T:
-        return await asyncio.to_thread(job, *arguments)
-
-    async def episode(self, bundle: Bundle, agent: Agent, conditions: Conditions) -> Episode:
-        async with self._seats:
-            return await run_episode(bundle, agent, conditions, self._models)
+    async def connect(self, spec: ModelSpec) -> Sender:
+        """What carries requests to this model, with the keys of the machine that it sends them from."""
 
 
 @asynccontextmanager
-async def open_executor(settings: Settings, models: Models) -> AsyncIterator[Executor]:
-    yield LocalExecutor(models, settings.concurrency)
+async def open_executor(settings: Settings) -> AsyncIterator[Executor]:
+    if settings.scheduler is None:
+        with closing(LocalExecutor(settings.concurrency)) as local:
+            yield local
+        return
+    if find_spec("distributed") is None:
+        raise InputError('--scheduler needs Dask; install it with: pip install "worksample[dask]"')
+    from worksample.runs.cluster.coordinator import open_cluster
+
+    async with open_cluster(settings.scheduler, settings.concurrency) as cluster:
+        yield cluster

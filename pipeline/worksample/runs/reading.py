@@ -10,6 +10,7 @@ from worksample.errors import InputError
 from worksample.records.document import Document, Skipped
 from worksample.records.reading import FileReading, Reading
 from worksample.records.settings import Provenance, Settings
+from worksample.runs.processes import Processes, cores
 from worksample.runs.settings import load_settings
 
 _WORTH_WORKERS_BYTES = 5_000_000
@@ -44,10 +45,8 @@ def read_files(paths: Iterable[str | Path], settings: Settings) -> dict[Path, Do
 def _read_all(files: list[Path]) -> list[Document | Skipped]:
     if len(files) < 2 or sum(file.stat().st_size for file in files) < _WORTH_WORKERS_BYTES:
         return [read_file(file) for file in files]
-    from loky import ProcessPoolExecutor, cpu_count
-
-    with ProcessPoolExecutor(min(cpu_count(), len(files))) as workers:
-        return list(workers.map(read_file, files))
+    with Processes(min(cores(), len(files))) as workers:
+        return [reading.result() for reading in [workers.submit(read_file, file) for file in files]]
 
 
 def _describe(file: Document | Skipped) -> FileReading:

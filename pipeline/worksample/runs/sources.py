@@ -1,18 +1,22 @@
 """Opens whatever TASKS names: a run, dataset, blueprint or OccuBench folder, or a Hub id."""
 
+import json
 import re
+import zlib
 from pathlib import Path
 
+from worksample.branches import for_each, wait_for
 from worksample.certifying.certificate import make_task
 from worksample.drafting.folders import find_blueprints, load_blueprint
 from worksample.errors import InputError
 from worksample.publishing.dataset import is_dataset, read_dataset
 from worksample.publishing.occubench import is_occubench, read_occubench
 from worksample.records.blueprint import Blueprint
-from worksample.records.dataset import DatasetInfo, TaskSet
+from worksample.records.dataset import DatasetInfo, Stream, TaskSet
 from worksample.records.document import Document
 from worksample.records.settings import Settings
 from worksample.records.task import Task
+from worksample.runs.executors import open_executor
 from worksample.runs.folder import read_manifest
 from worksample.storage.edited import suggest
 
@@ -21,16 +25,28 @@ _MAX_SEED = 2**63 // SEEDS_APART - 1
 _HUB_PREFIX = "hf://datasets/"
 _HUB_ID = re.compile(r"(?P<repo>\w[\w.-]*/\w[\w.-]*)(@(?P<revision>\w[\w.-]*))?", re.ASCII)
 _KINDS = "TASKS is a run, dataset or blueprint folder, OccuBench's data folder, or a Hub id such as org/name"
+_Job = tuple[Blueprint, list[Document], int, int]
 
 
 def open_tasks(source: str | Path | TaskSet, settings: Settings) -> TaskSet:
+    found = _find(source)
+    return found if isinstance(found, TaskSet) else wait_for(_from_blueprints(found, settings))
+
+
+async def aopen_tasks(source: str | Path | TaskSet, settings: Settings) -> TaskSet:
+    found = _find(source)
+    return found if isinstance(found, TaskSet) else await _from_blueprints(found, settings)
+
+
+def _find(source: str | Path | TaskSet) -> TaskSet | list[Path]:
+    """The tasks, or the blueprint folders to draw them from."""
     if isinstance(source, TaskSet):
         return source
     if isinstance(source, str) and (hub_id := _hub_id(source)):
         from worksample.publishing.hub import download
 
         return read_dataset(download(hub_id["repo"], hub_id["revision"]))
-    return _open_folder(Path(source), settings)
+    return _open_folder(Path(source))
 
 
 def task_seeds(settings: Settings) -> range:
@@ -49,7 +65,7 @@ def _hub_id(source: str) -> re.Match[str] | None:
     return None if Path(source).parent.is_dir() else _HUB_ID.fullmatch(source)
 
 
-def _open_folder(folder: Path, settings: Settings) -> TaskSet:
+def _open_folder(folder: Path) -> TaskSet | list[Path]:
     if not folder.is_dir():
         raise InputError(_why_not_a_folder(folder))
     manifest = read_manifest(folder)
@@ -63,7 +79,7 @@ def _open_folder(folder: Path, settings: Settings) -> TaskSet:
     if is_occubench(folder):
         return read_occubench(folder)
     if found := find_blueprints(folder):
-        return _from_blueprints(found, settings)
+        return found
     raise InputError(f"{folder}: holds no tasks; {_KINDS}")
 
 
@@ -75,8 +91,8 @@ def _why_not_a_folder(path: Path) -> str:
     return f"{path}: no such folder{suggest(path.name, siblings) or hub}"
 
 
-def _from_blueprints(folders: list[Path], settings: Settings) -> TaskSet:
-    tasks: list[Task] = []
+async def _from_blueprints(folders: list[Path], settings: Settings) -> TaskSet:
+    jobs: list[_Job] = []
     blueprints: dict[str, Blueprint] = {}
     documents: dict[str, Document] = {}
     for folder in folders:
@@ -85,5 +101,18 @@ def _from_blueprints(folders: list[Path], settings: Settings) -> TaskSet:
             raise InputError(f'{folder}: another blueprint has the id "{blueprint.id}"; give each its own')
         documents |= {document.sha256: document for document in own}
         levels = range(1, blueprint.levels + 1)
-        tasks += [make_task(blueprint, own, level, seed) for level in levels for seed in task_seeds(settings)]
-    return TaskSet(tasks, blueprints, documents, info=DatasetInfo(seed=settings.seed))
+        jobs += [(blueprint, own, level, seed) for level in levels for seed in task_seeds(settings)]
+    return TaskSet(await _make_tasks(jobs, settings), blueprints, documents, info=DatasetInfo(seed=settings.seed))
+
+
+async def _make_tasks(jobs: list[_Job], settings: Settings) -> Stream[Task]:
+    """There is no folder to keep them in, so they are held compressed."""
+    held = [b""] * len(jobs)
+
+    async def make(place: int) -> None:
+        task = await executor.compute(make_task, *jobs[place])
+        held[place] = zlib.compress(json.dumps(task.model_dump(mode="json")).encode())
+
+    async with open_executor(settings) as executor:
+        await for_each(range(len(jobs)), make, limit=executor.width)
+    return Stream(lambda: (Task.model_validate(json.loads(zlib.decompress(data))) for data in held))

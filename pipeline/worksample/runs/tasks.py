@@ -51,7 +51,7 @@ class TaskStore:
             progress.advance("certify")
 
         progress.start("certify", sum(blueprint.levels for blueprint in blueprints) * settings.per_level)
-        await for_each(wanted(), make, limit=settings.concurrency)
+        await for_each(wanted(), make, limit=self._workspace.executor.width)
         return Stream(lambda: (self._journal[key].task for key, *_ in wanted()))
 
 

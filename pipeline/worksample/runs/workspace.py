@@ -36,7 +36,7 @@ class Workspace:
         stored = self.episodes.get(episode_id(bundle, agent, conditions))
         if stored and stored.verdict:
             return stored
-        episode = await self.executor.episode(bundle, agent, conditions)
+        episode = await self.executor.episode(bundle, agent, conditions, self.models)
         self.episodes.put(episode)
         return episode
 
@@ -54,7 +54,10 @@ async def open_workspace(
     progress = progress or Progress()
     with claim(folder, kind):
         episodes = Journal(folder / "episodes.jsonl", Episode)
-        async with Gateway(folder, settings, warn=progress.note) as models, open_executor(settings, models) as executor:
+        async with (
+            open_executor(settings) as executor,
+            Gateway(folder, settings, warn=progress.note, connect=executor.connect) as models,
+        ):
             workspace = Workspace(folder, settings, models, episodes, executor, progress)
             if resumes:
                 workspace.rests_on(

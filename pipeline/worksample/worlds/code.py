@@ -76,6 +76,7 @@ class Toolbox:
         """With `trust_reads`, the state is not saved after a read, unless the world moves by itself."""
         self._tools = {tool.name: tool for tool in tools_of(blueprint, has_user=user is not None)}
         self._user = user
+        self._admitted: dict[tuple[str, str], Call | Step] = {}
         self._saves_reads = not trust_reads or bool(world_keys(blueprint))
         self._sandbox = Sandbox("tools.py", blueprint.code.tools, _DRIVER)
 
@@ -99,6 +100,13 @@ class Toolbox:
         return moves
 
     def _admit(self, call: Call) -> Call | Step:
+        """Remembered, since certifying makes the same calls in run after run, and validating is slow."""
+        key = call.tool, repr(call.arguments)
+        if key not in self._admitted:
+            self._admitted[key] = self._validated(call)
+        return self._admitted[key]
+
+    def _validated(self, call: Call) -> Call | Step:
         """The call as its code takes it, or the step that it comes to without any."""
         if call.tool not in self._tools:
             error = f"unknown tool {call.tool!r}"

@@ -12,6 +12,7 @@ from typing import Any, Self
 
 import pydantic_monty as monty
 
+from worksample.branches import deaf_to_ctrl_c
 from worksample.errors import CodeError
 from worksample.records.base import Json
 from worksample.worlds.dialect import LOOP_GUARD, functions_in, guard_loops
@@ -32,7 +33,7 @@ class Sandbox:
 
     def __init__(self, file: str, source: str, driver: str = "", *, seed: int = 0) -> None:
         self._file, self._source, self._driver = file, source, driver
-        with _starting:
+        with _starting, deaf_to_ctrl_c():
             pool = _pool()
         self._session = pool.checkout(
             limits={"max_feed_duration_secs": TIME_LIMIT_S, "max_memory": MEMORY_LIMIT_BYTES, "max_suspensions": 5000},
@@ -40,7 +41,8 @@ class Sandbox:
         )
 
     def __enter__(self) -> Self:
-        self._session.__enter__()
+        with deaf_to_ctrl_c():  # A worker that Ctrl-C killed would be taken for a crash of the drafted code.
+            self._session.__enter__()
         try:
             with self.blaming():
                 self._session.feed_run(_PRELUDE + self._driver)

@@ -1,0 +1,1 @@
+"""The `dask` extra. Nothing outside this package imports Dask."""
