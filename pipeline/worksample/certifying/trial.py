@@ -13,7 +13,7 @@ from worksample.records.blueprint import Blueprint
 from worksample.records.episode import Step, Verdict
 from worksample.records.task import Call, Reason, Task
 from worksample.worlds.code import Move, Toolbox
-from worksample.worlds.solution import solving
+from worksample.worlds.solution import Opening, solving
 from worksample.worlds.user import USER_KEY
 
 
@@ -50,7 +50,9 @@ class Trial:
         self._toolbox, self._checker = toolbox, checker
         self._initial = json.dumps(task.initial_state)
         self._known: dict[tuple[str, str, str], Move] = {}
+        self._opening = Opening()
         self.reference = self.solve()
+        self._opening = Opening(self.reference.steps)
 
     def solve(self, *ignore: str, after: Sequence[Call] = ()) -> Run:
         """Run the solution, making the mistakes in `ignore`, once the calls in `after` are made."""
@@ -64,7 +66,8 @@ class Trial:
             moves.append(self._known[key])
             return moves[-1].step
 
-        return self._run(moves, drive(solving(self.blueprint, self.task.brief, ignore), make))
+        solution = solving(self.blueprint, self.task.brief, ignore, None if after else self._opening)
+        return self._run(moves, drive(solution, make))
 
     def replay(self, calls: Sequence[Call], answer: Json) -> Run:
         moves, state = [], self._initial

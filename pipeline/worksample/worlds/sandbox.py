@@ -59,7 +59,7 @@ class Sandbox:
         with self.blaming(entry):
             return self._session.feed_run(f"_ws_turns[0] = 0\n{expression}", inputs=inputs, print_callback=_discard)
 
-    def start(self, expression: str, **inputs: str) -> monty.SyncSnapshot:
+    def start(self, expression: str, **inputs: object) -> monty.SyncSnapshot:
         """Like `run`, but pausing at each call to the host. Resume it under `blaming`."""
         return self._session.feed_start(expression, inputs=inputs, print_callback=_discard)
 
