@@ -145,6 +145,16 @@ async def test_a_feature_that_decides_nothing_is_a_setback():
     assert "scattered-facts decides no task" in draft.setback.evidence
 
 
+@pytest.mark.parametrize(("levels", "accepted"), [("level == 1 and rng.random() < 0.5", True), ("level == 1", False)])
+async def test_a_few_cases_that_no_rule_decides_are_dropped_and_many_are_a_setback(monkeypatch, levels, accepted):
+    monkeypatch.setattr(sampling, "SEEDS", 4)
+    plain = CODE["cases"].replace(
+        "    if level > 1:", f"    if {levels}:\n        loans = loans[1:]\n    if level > 1:"
+    )
+    draft = await drafted(Drafters(cases=[fenced(code=plain)]), repair_rounds=0)
+    assert draft.accepted == accepted and "ungrounded" in {task.verdict for task in draft.samples}
+
+
 async def test_a_pending_request_holds_up_only_what_depends_on_it():
     def pending(prompt):
         raise Paused("waiting")

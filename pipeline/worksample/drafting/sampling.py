@@ -26,12 +26,22 @@ def certified(tasks: Sequence[Task]) -> list[Task]:
 
 def _failure(tasks: Sequence[Task]) -> Setback | None:
     failed = [task for task in tasks if task.certificate and not task.certificate.certified]
+    failed = [task for task in failed if not _is_dud(task) or _mostly_duds(tasks, task.level)]
     if not failed:
         return None
     kinds = {(task.verdict, task.level): task for task in reversed(failed)}
     examples = [f"- {task.id}, {task.verdict}: {task.evidence}" for task in reversed(kinds.values())]
     evidence = "\n".join([f"{len(failed)} of {len(tasks)} sample tasks failed their certificate.", *examples])
     return Setback(evidence, headline=failed[0].evidence.splitlines()[0], task=failed[0])
+
+
+def _is_dud(task: Task) -> bool:
+    """A sound case in which no rule happens to decide. It is rejected, but a few are not worth a repair."""
+    return task.verdict == "ungrounded" and bool(task.reference_calls)
+
+
+def _mostly_duds(tasks: Sequence[Task], level: int) -> bool:
+    return sum(_is_dud(task) for task in tasks if task.level == level) > SEEDS / 2
 
 
 def _shortfall(design: Design, tasks: Sequence[Task]) -> Setback | None:
@@ -46,7 +56,7 @@ def _shortfalls(design: Design, tasks: Sequence[Task]) -> Iterator[str]:
     answers = {
         digest({name: value for name, value in task.reference_answer.items() if name not in design.answer_free_text})
         for task in tasks
-        if task.level == design.levels
+        if task.level == design.levels and task.reference_answer
     }
     if len(answers) == 1:
         yield f"Every case of level {design.levels} has the same answer, so a constant answer would do well."
