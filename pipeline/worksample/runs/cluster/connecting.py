@@ -26,7 +26,8 @@ async def connected(address: str) -> AsyncIterator[Client]:
             address = await stack.enter_async_context(_local_cluster(workers))
         try:
             client = Client(address, asynchronous=True, set_as_default=False, timeout=CONNECT_S)
-            await stack.enter_async_context(client)
+            stack.push_async_callback(client.close)  # Also one that never connected.
+            await client
         except (OSError, ValueError) as error:
             advice = "give the address that `dask scheduler` printed, such as tcp://HOST:8786, or `local`"
             raise InputError(f"--scheduler {address}: no scheduler answers there; {advice}") from error
