@@ -7,6 +7,8 @@ import logging
 import os
 import time
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
@@ -24,6 +26,9 @@ _ENVIRONMENT = {
     "LITELLM_MODE": "PRODUCTION",  # Or it loads a .env file from above wherever it is installed.
     "EXPERIMENTAL_OPENAI_BASE_LLM_HTTP_HANDLER": "true",  # Its own pooled client takes less CPU than OpenAI's SDK.
 }
+_CALLBACKS = ("callbacks", "success_callback", "_async_success_callback")
+_NEXT_TO_NOTHING = 1e-15
+"""Stands for an unknown price, since litellm looks into every cost of exactly zero, at length."""
 
 
 class Client:
@@ -53,7 +58,8 @@ class Client:
         arguments = caching | request_body(request) | self._options
         started = time.monotonic()
         try:
-            response = await self._litellm.acompletion(**arguments)
+            with _unlogged(self._litellm):
+                response = await self._litellm.acompletion(**arguments)
         except Exception as error:  # Mostly openai.APIError, but the providers' adapters let others through.
             headers = getattr(error, "litellm_response_headers", None) or {}
             text = self._secrets.hidden_in_error(str(error))
@@ -90,16 +96,33 @@ class Client:
             try:
                 self._litellm.get_model_info(spec.model)
             except Exception:  # It raises nothing more specific.
-                free = {"input_cost_per_token": 0, "output_cost_per_token": 0}
+                free = {"input_cost_per_token": _NEXT_TO_NOTHING**2, "output_cost_per_token": _NEXT_TO_NOTHING**2}
                 self._litellm.register_model({spec.model: {"litellm_provider": provider, "mode": "chat", **free}})
 
 
 def _cost_usd(spec: ModelSpec, reply: Reply, response: Any) -> float | None:
     """litellm's figure knows long-context tiers and the price of writing to a cache. Zero is its shrug."""
-    if not is_configured(spec) and (cost_usd := response._hidden_params.get("response_cost")):
+    if not is_configured(spec) and (cost_usd := response._hidden_params.get("response_cost") or 0) > _NEXT_TO_NOTHING:
         return float(cost_usd)
     price = price_of(spec)
     return price.of(reply.usage) if price else None
+
+
+@contextmanager
+def _unlogged(litellm: Any) -> Iterator[None]:
+    """A third of litellm's CPU goes on a log entry for each call, even with no callback to read it.
+
+    Only the flag for its own inner calls turns that off. It is private, so without it calls are merely slower.
+    """
+    flag = getattr(getattr(litellm, "_internal_context", None), "is_internal_call", None)
+    if flag is None or any(getattr(litellm, name, None) for name in _CALLBACKS):
+        yield
+        return
+    token = flag.set(True)
+    try:
+        yield
+    finally:
+        flag.reset(token)
 
 
 @cache
