@@ -67,12 +67,21 @@ def _figures(amendments: str) -> set[Quantity | None]:
     return set(find_quantities(amendments))
 
 
+@lru_cache(maxsize=1)
+def _sections(amendments: str) -> set[str]:
+    return set(re.findall(r"(?:sections?|clauses?|paragraphs?|§|and) (\d+(?:\.\d+)*)", amendments, re.I))
+
+
+@lru_cache(maxsize=16)
+def _names_table(amendments: str, table: str) -> bool:
+    return re.search(rf"{table}(?!\.?\d)", amendments, re.I) is not None
+
+
 def _is_amended(provision: Provision, amendments: str) -> bool:
     """Whether an amendment names its figure, its section or its table."""
     if any(quantity in _figures(amendments) for _, quantity in provision.bounds):
         return True
-    numbers = re.findall(r"^\W*(\d+(?:\.\d+)*)", provision.section.id)
-    names = [rf"(?:sections?|clauses?|paragraphs?|§|and) {re.escape(number)}" for number in numbers]
-    if provision.kind == "entry":
-        names += re.findall(r"^Table \w+", provision.section.text, re.M)
-    return any(re.search(rf"{name}(?!\.?\d)", amendments, re.I) for name in names)
+    if _sections(amendments).intersection(re.findall(r"^\W*(\d+(?:\.\d+)*)", provision.section.id)):
+        return True
+    tables = re.findall(r"^Table \w+", provision.section.text, re.M) if provision.kind == "entry" else []
+    return any(_names_table(amendments, table) for table in tables)
