@@ -1,5 +1,6 @@
 import json
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -10,7 +11,9 @@ from support.cli import worksample as command
 from support.drafters import CODE, POLICY, SCENARIO, WRONG_SOLUTION, Drafters, answer_batch, fenced
 from support.paths import LOANS, SAMPLES
 from support.server import MODEL, refusal, stand_in
+from support.tasks import task_set
 from worksample.errors import InputError, Paused
+from worksample.publishing.dataset import write_dataset
 
 RUN = Path("run")
 SIMULATED = "builtin/novice,builtin/senior"
@@ -132,7 +135,10 @@ def test_each_document_is_copied_under_its_own_name_in_whatever_order_they_are_g
     Path("annex.md").write_text("# Annex\n\nNothing more.\n")
     worksample.generate(policy, "annex.md", Path("annex.md").resolve(), out=RUN, until="rules")
     result = worksample.generate("policy.md", "annex.md", out=RUN, until="rules")
-    assert {source.file: "1 plain" in source.note for source in result.sources} == {"annex.md": False, "policy.md": True}
+    assert {source.file: "1 plain" in source.note for source in result.sources} == {
+        "annex.md": False,
+        "policy.md": True,
+    }
     assert (RUN / "documents" / "policy.md").read_text() == POLICY
 
 
@@ -186,6 +192,15 @@ def test_a_run_that_keeps_nothing_says_why(policy):
     Path("memo.txt").write_text("Please be kind to one another.")
     done = command("run", "memo.txt", "--out", RUN)
     assert done.code == 1 and "memo.txt: no sentence sets" in done.out and "try --model" in done.out
+
+
+def test_certify_trusts_nothing_that_a_dataset_says_of_itself(policy):
+    tasks = task_set()
+    honest, other = list(tasks)[:2]
+    forged = other.replace(reference_answer={"total_cents": 1})
+    write_dataset(replace(tasks, tasks=[honest, forged]), Path("forged"))
+    result = worksample.certify("forged")
+    assert (result.certified, list(result.refused)) == (1, [forged.id])
 
 
 def test_certify_exits_1_with_the_reason_and_the_line(policy):

@@ -11,7 +11,7 @@ class Shelf(Record):
 
 class Kiln(Record):
     name: str
-    shelves: list[Shelf] = []  # noqa: RUF012
+    shelves: list[Shelf] = []
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

@@ -98,6 +98,8 @@ class TaskSet:
     """By SHA-256."""
     probes: Iterable[Probe] = ()
     info: DatasetInfo = field(default_factory=DatasetInfo)
+    drawn: bool = False
+    """The tasks have just been drawn from blueprint folders and certified. A stored certificate is only a claim."""
 
     def __iter__(self) -> Iterator[Task]:
         return (task for task in self.tasks if task.verdict in USABLE)

@@ -16,7 +16,7 @@ class Drafted(Record):
     written: list[str]
     """Hashes of its folder as worksample last wrote it, and the time before. Any other content is a person's."""
     accepted: bool = True
-    """Every sample task was certified, and the review found nothing."""
+    """The sample tasks needed no further repair, and the review found nothing."""
     repairs: list[str] = []
     """The cause of each."""
     usage: Usage = Usage()

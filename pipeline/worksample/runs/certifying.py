@@ -11,7 +11,7 @@ from worksample.certifying.certificate import certify_task
 from worksample.errors import InputError
 from worksample.records.base import Record
 from worksample.records.dataset import TaskSet
-from worksample.records.task import Certificate, Task
+from worksample.records.task import USABLE, Certificate, Task
 from worksample.runs.progress import Progress
 from worksample.runs.settings import load_settings
 from worksample.runs.sources import aopen_tasks
@@ -38,18 +38,17 @@ async def certify(
 ) -> Certified:
     """Of a dataset, the tasks that claim a certificate; of blueprints, all that are drawn. `every` takes a sample."""
     chosen = load_settings(config, **settings)
-    source = await aopen_tasks(tasks, chosen)
     if every < 1:
         raise InputError("--every is 1 or more")
+    source = await aopen_tasks(tasks, chosen)
     if not source.blueprints:
         raise InputError(f"{tasks}: these tasks have no code to certify")
-    stored = source.info.funnel.drafted > 0
-    claimed = (task for task in source.tasks if not stored or (task.certificate and task.certificate.certified))
+    claimed = (task for task in source.tasks if source.drawn or _claims_certificate(task))
     refused, count = dict[str, Certificate](), 0
 
     async def check(task: Task) -> None:
         nonlocal count
-        fresh = None if stored else task.certificate
+        fresh = task.certificate if source.drawn else None
         certificate = fresh or await workspace.executor.compute(certify_task, source.bundle(task))
         count += certificate.certified
         if not certificate.certified:
@@ -61,3 +60,7 @@ async def certify(
             workspace.progress.start("certify")
             await for_each(islice(claimed, 0, None, every), check, limit=workspace.executor.width)
     return Certified(certified=count, refused=dict(sorted(refused.items())))
+
+
+def _claims_certificate(task: Task) -> bool:
+    return task.verdict in USABLE or bool(task.certificate and task.certificate.certified)

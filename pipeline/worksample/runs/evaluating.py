@@ -113,5 +113,5 @@ def _note_surprises(source: TaskSet, settings: Settings, world: str | None, prog
     if settings.world_model and world is None and source.blueprints:
         progress.note("Tasks that have code run in the code world; --world model gives them to the simulator.")
     # A dataset's rejected tasks were reported when it was made. These come straight from a blueprint.
-    if not source.info.funnel.drafted and (failed := sum(task.verdict not in USABLE for task in source.tasks)):
+    if source.drawn and (failed := sum(task.verdict not in USABLE for task in source.tasks)):
         progress.note(f"Left out: {failed} tasks that were not kept. `worksample certify` checks them.")

@@ -39,7 +39,7 @@ async def open_executor(settings: Settings) -> AsyncIterator[Executor]:
             yield local
         return
     if find_spec("distributed") is None:
-        raise InputError('--scheduler needs Dask; install it with: pip install "worksample[dask]"')
+        raise InputError('--scheduler needs the `dask` extra; in the checkout, run: pip install ".[dask]"')
     from worksample.runs.cluster.coordinator import open_cluster
 
     async with open_cluster(settings.scheduler, settings.concurrency) as cluster:

@@ -102,7 +102,8 @@ async def _from_blueprints(folders: list[Path], settings: Settings) -> TaskSet:
         documents |= {document.sha256: document for document in own}
         levels = range(1, blueprint.levels + 1)
         jobs += [(blueprint, own, level, seed) for level in levels for seed in task_seeds(settings)]
-    return TaskSet(await _make_tasks(jobs, settings), blueprints, documents, info=DatasetInfo(seed=settings.seed))
+    tasks = await _make_tasks(jobs, settings)
+    return TaskSet(tasks, blueprints, documents, info=DatasetInfo(seed=settings.seed), drawn=True)
 
 
 async def _make_tasks(jobs: list[_Job], settings: Settings) -> Stream[Task]:

@@ -51,7 +51,7 @@ class Journal(Generic[R]):
         return sorted(self._offsets)
 
     def get(self, id: str) -> R | None:
-        return self[id] if id in self else None
+        return self[id] if id in self._offsets else None
 
     def put(self, record: R) -> None:
         data = record.model_dump(mode="json")

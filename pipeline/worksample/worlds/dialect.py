@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 MODULES = (
-    "bisect collections copy dataclasses datetime decimal functools hashlib itertools json math random re statistics "
-    "typing"
-).split()
+    *("bisect", "collections", "copy", "dataclasses", "datetime", "decimal", "functools", "hashlib"),
+    *("itertools", "json", "math", "random", "re", "statistics", "typing"),
+)
 
 LOOP_GUARD = """
 _ws_turns = [0]

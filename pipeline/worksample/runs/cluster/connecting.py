@@ -46,7 +46,7 @@ async def _check_workers(client: Client, address: str, wanted: int) -> None:
         found = {"of this cluster": "none"}
     for name, installed in found.items():
         if installed != __version__:
-            advice = f'pip install "worksample[dask]=={__version__}"'
+            advice = f"install release {__version__} with the `dask` extra"
             raise InputError(f"a worker {name} has another worksample ({installed}); on every worker, {advice}")
 
 
