@@ -30,9 +30,14 @@ test-wheel: .venv/.installed-dev  ## Install the built wheel, and run the main j
 test-live: .venv/.installed-dev  ## Slow: probes a small real model. Needs `transformers serve` on PATH.
 	$(BIN)/pytest -q -m live tests/live
 
-benchmark: .venv/.installed  ## Rebuild generated/benchmark/dataset from its blueprints. SEED=1 gives fresh tasks.
-	$(BIN)/worksample run generated/benchmark/blueprints --config generated/benchmark/worksample.yaml \
-		--seed $(or $(SEED),0) --out generated/runs/benchmark$(if $(SEED),-$(SEED))
+BENCHMARK := generated/benchmark
+BENCHMARK_RUN := generated/runs/benchmark$(if $(SEED),-$(SEED))
+benchmark: .venv/.installed  ## Rebuild the benchmark from its blueprints. With SEED=1, make fresh tasks in generated/runs.
+	$(BIN)/worksample run $(BENCHMARK)/blueprints --config $(BENCHMARK)/worksample.yaml --seed $(or $(SEED),0) --out $(BENCHMARK_RUN)
+ifndef SEED
+	rm -rf $(BENCHMARK)/dataset && cp -R $(BENCHMARK_RUN)/dataset $(BENCHMARK)/dataset
+	$(BIN)/python -c 'import worksample; print(worksample.load("$(BENCHMARK)").info.funnel.model_dump_json(indent=2))' >$(BENCHMARK)/funnel.json
+endif
 
 constraints:
 	uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 --no-header --no-annotate -qo constraints.txt
