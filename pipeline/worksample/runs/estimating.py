@@ -11,7 +11,7 @@ from worksample.runs.calibrating import pool_of
 from worksample.runs.inputs import Inputs
 
 # Round figures from drafting the benchmark and from its reference runs. Reasoning tokens come on top.
-_CALLS_A_BLUEPRINT, _PROMPT_TOKENS, _REPLY_TOKENS = 8, 7_000, 2_500
+_CALLS_A_BLUEPRINT, _PROMPT_TOKENS, _REPLY_TOKENS = 7, 7_000, 2_700
 _EPISODES_A_TASK, _TURNS_AN_EPISODE, _TURN_TOKENS, _TURN_REPLY_TOKENS = 6, 20, 9_000, 200
 _CHARACTERS_A_TOKEN = 4
 
