@@ -24,6 +24,13 @@ def test_a_blueprint_gives_tasks_at_each_level_from_the_seed():
     assert [(task.level, task.seed) for task in tasks] == expected
 
 
+def test_only_the_tasks_that_are_needed_are_drawn():
+    *_, last = open_tasks(LOANS, Settings(per_level=1))
+    assert list(open_tasks(LOANS, Settings(), needed=last.id).tasks) == [last]
+    with pytest.raises(InputError, match=f'there is no task .*try "{last.id}"'):
+        open_tasks(LOANS, Settings(per_level=1), needed=f"{last.id}0")
+
+
 def test_two_blueprints_with_one_id_are_refused(tmp_path):
     for name in ("a", "b"):
         shutil.copytree(LOANS, tmp_path / name)

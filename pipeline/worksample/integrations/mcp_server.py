@@ -45,7 +45,7 @@ async def serve(
     """Offer a task on stdin and stdout until the client leaves. Each connection is the task's next repeat."""
     chosen = load_settings(config, **settings).replace(batch=False)
     conditions = choose_one_condition(chosen, faults, world)
-    bundle = first_bundle(open_tasks(tasks, chosen), task)
+    bundle = first_bundle(open_tasks(tasks, chosen, task), task)
     refuse_unrunnable(bundle, conditions, world)
     folder = Path(out or default_folder(tasks, "play"))
     async with open_workspace(folder, "evaluation", chosen, resumes=False) as workspace:

@@ -1,6 +1,6 @@
 """From a command's options to the tasks, conditions and folder that they stand for."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any, get_args
@@ -77,6 +77,13 @@ def choose_one_condition(settings: Settings, faults: str, world: str | None = No
     return first
 
 
+def refuse_unknown_tasks(ids: Sequence[str], known: Collection[str]) -> None:
+    for id in ids:
+        if id not in known:
+            example = f'; ids look like "{next(iter(known))}"' if known else ""
+            raise InputError(f'--task: there is no task "{id}"{suggest(id, known) or example}')
+
+
 def refuse_unrunnable(bundle: Bundle, conditions: Conditions, world: str | None) -> None:
     """So that a missing model is named before any folder is made or any call is paid for."""
     conditions = in_effect(bundle, conditions)
@@ -111,10 +118,8 @@ def _refuse_unknown(flag: str, given: Sequence[str], known: Sequence[str]) -> No
 
 def _refuse_missing(source: TaskSet, ids: Sequence[str]) -> None:
     verdicts = {task.id: task.verdict for task in source.tasks} if ids else {}
+    refuse_unknown_tasks(ids, verdicts)
     for id in ids:
-        if id not in verdicts:
-            example = f'; ids look like "{next(iter(verdicts))}"' if verdicts else ""
-            raise InputError(f'--task: there is no task "{id}"{suggest(id, verdicts) or example}')
         if verdicts[id] not in (*USABLE, _TRIVIAL):
             raise InputError(f"--task: {id} was rejected as {verdicts[id]}; choose a task that was kept")
 

@@ -52,7 +52,7 @@ async def evaluate(
     choosing.at_least_one(repeats=repeats)
     modes = choosing.choose_conditions(chosen, faults, world, fault_count=fault_count, fault_duration=fault_duration)
     agents = _agents(agent, chosen)
-    source = await aopen_tasks(tasks, chosen)
+    source = await aopen_tasks(tasks, chosen, task)
     selected = choosing.choose_tasks(source, task, split, limit)
     _check(selected, agents, modes[0], world)
     _note_surprises(source, chosen, world, progress)

@@ -34,7 +34,7 @@ async def fidelity(
     if not chosen.world_model:
         raise InputError("--fidelity measures a simulator: name one with --world-model")
     simulator = chosen.spec(chosen.world_model)
-    selected = choose_tasks(open_tasks(tasks, chosen), task, split, limit)
+    selected = choose_tasks(open_tasks(tasks, chosen, task), task, split, limit)
     if codeless := next((each for each in selected.tasks if each.blueprint not in selected.blueprints), None):
         raise InputError(f"{codeless.id} has no code to compare a simulator with; measure fidelity on tasks that have")
     folder = Path(out or default_folder(tasks, "evaluation"))

@@ -11,7 +11,6 @@ from typing import Any
 from worksample.errors import InputError
 from worksample.probing.identity import identify
 from worksample.records.base import Json, Record, digest, to_json
-from worksample.records.dataset import TaskSet
 from worksample.records.episode import Conditions, Episode
 from worksample.records.settings import Settings
 from worksample.records.task import Bundle
@@ -114,7 +113,7 @@ async def play(
     folder = Path(out or default_folder(tasks, "play"))
     # Kept, since opening TASKS for each call would certify a blueprint anew.
     kept = folder / "plays" / f"{digest(str(Path(tasks).resolve()), task, chosen.seed)}.task.json"
-    bundle = read_record(kept, Bundle) if kept.is_file() else first_bundle(_opened(tasks, chosen), task)
+    bundle = read_record(kept, Bundle) if kept.is_file() else _opened(tasks, chosen, task)
     refuse_unrunnable(bundle, conditions, world)
     async with open_workspace(folder, "evaluation", chosen, progress, resumes=False) as workspace:
         if not kept.is_file():
@@ -124,10 +123,10 @@ async def play(
         yield episode
 
 
-def _opened(tasks: str | Path, settings: Settings) -> TaskSet:
+def _opened(tasks: str | Path, settings: Settings, task: str | None) -> Bundle:
     from worksample.runs.sources import open_tasks  # With pyarrow, which only the first call needs.
 
-    return open_tasks(tasks, settings)
+    return first_bundle(open_tasks(tasks, settings, task), task)
 
 
 def _write(path: Path, record: Record) -> None:

@@ -3,10 +3,12 @@
 import json
 import re
 import zlib
+from itertools import product
 from pathlib import Path
 
 from worksample.branches import for_each, wait_for
 from worksample.certifying.certificate import make_task
+from worksample.certifying.rows import task_id
 from worksample.drafting.folders import find_blueprints, load_blueprint
 from worksample.errors import InputError
 from worksample.publishing.dataset import is_dataset, read_dataset
@@ -16,6 +18,7 @@ from worksample.records.dataset import DatasetInfo, Stream, TaskSet
 from worksample.records.document import Document
 from worksample.records.settings import Settings
 from worksample.records.task import Task
+from worksample.runs.choosing import Names, listed, refuse_unknown_tasks
 from worksample.runs.executors import open_executor
 from worksample.runs.folder import read_manifest
 from worksample.storage.edited import suggest
@@ -28,14 +31,15 @@ _KINDS = "TASKS is a run, dataset or blueprint folder, OccuBench's data folder, 
 _Job = tuple[Blueprint, list[Document], int, int]
 
 
-def open_tasks(source: str | Path | TaskSet, settings: Settings) -> TaskSet:
+def open_tasks(source: str | Path | TaskSet, settings: Settings, needed: Names | None = None) -> TaskSet:
+    """Drawing a task from a blueprint takes its certificate, so if only some ids are `needed`, only they are drawn."""
     found = _find(source)
-    return found if isinstance(found, TaskSet) else wait_for(_from_blueprints(found, settings))
+    return found if isinstance(found, TaskSet) else wait_for(_from_blueprints(found, settings, listed(needed)))
 
 
-async def aopen_tasks(source: str | Path | TaskSet, settings: Settings) -> TaskSet:
+async def aopen_tasks(source: str | Path | TaskSet, settings: Settings, needed: Names | None = None) -> TaskSet:
     found = _find(source)
-    return found if isinstance(found, TaskSet) else await _from_blueprints(found, settings)
+    return found if isinstance(found, TaskSet) else await _from_blueprints(found, settings, listed(needed))
 
 
 def _find(source: str | Path | TaskSet) -> TaskSet | list[Path]:
@@ -91,8 +95,8 @@ def _why_not_a_folder(path: Path) -> str:
     return f"{path}: no such folder{suggest(path.name, siblings) or hub}"
 
 
-async def _from_blueprints(folders: list[Path], settings: Settings) -> TaskSet:
-    jobs: list[_Job] = []
+async def _from_blueprints(folders: list[Path], settings: Settings, needed: list[str]) -> TaskSet:
+    jobs: dict[str, _Job] = {}
     blueprints: dict[str, Blueprint] = {}
     documents: dict[str, Document] = {}
     for folder in folders:
@@ -100,9 +104,10 @@ async def _from_blueprints(folders: list[Path], settings: Settings) -> TaskSet:
         if blueprints.setdefault(blueprint.id, blueprint) is not blueprint:
             raise InputError(f'{folder}: another blueprint has the id "{blueprint.id}"; give each its own')
         documents |= {document.sha256: document for document in own}
-        levels = range(1, blueprint.levels + 1)
-        jobs += [(blueprint, own, level, seed) for level in levels for seed in task_seeds(settings)]
-    tasks = await _make_tasks(jobs, settings)
+        for level, seed in product(range(1, blueprint.levels + 1), task_seeds(settings)):
+            jobs[task_id(blueprint, level, seed)] = blueprint, own, level, seed
+    refuse_unknown_tasks(needed, jobs)
+    tasks = await _make_tasks([job for id, job in jobs.items() if not needed or id in needed], settings)
     return TaskSet(tasks, blueprints, documents, info=DatasetInfo(seed=settings.seed), drawn=True)
 
 
