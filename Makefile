@@ -5,6 +5,8 @@ UV := $(shell command -v uv 2>/dev/null)
 NEW_VENV := $(if $(UV),uv venv --quiet --python $(PYTHON),$(PYTHON) -m venv)
 # $(call install,VENV,WHAT)
 install = $(if $(UV),uv pip install --python $(1)/bin/python,$(1)/bin/python -m pip install) --quiet -c constraints.txt $(2)
+# uv leaves compiling to the first import. If that may not be saved, every process compiles the libraries again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test lint test-wheel test-live benchmark constraints
 
