@@ -90,3 +90,9 @@ def test_a_whole_run_without_a_model_never_imports_litellm(tmp_path):
     program = f"import sys, worksample; worksample.generate({str(LOANS)!r}, per_level=1); print(*sys.modules)"
     imported = subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, text=True).split()
     assert "pyarrow" in imported and not {"litellm", "langgraph", "distributed", "datasets"} & set(imported)
+
+
+def test_the_help_imports_nothing_that_only_a_command_needs():
+    program = "import sys, worksample.cli.app; print(*sys.modules)"
+    imported = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert "typer" in imported and not {"pydantic", "numpy", "yaml"} & set(imported)

@@ -4,7 +4,6 @@ import typer
 
 from worksample.branches import wait_for
 from worksample.cli import options
-from worksample.cli.funnel import print_funnel
 from worksample.cli.terminal import print_json, say, showing_progress
 
 
@@ -25,6 +24,7 @@ def calibrate(
     as_json: options.AsJson = False,
 ) -> None:
     """Measure existing tasks for another pool or policy, and write them as a new dataset."""
+    from worksample.cli.funnel import print_funnel
     from worksample.runs import calibrating
 
     with showing_progress() as progress:

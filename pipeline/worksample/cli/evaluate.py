@@ -6,7 +6,6 @@ from typer import Exit, Option
 
 from worksample.branches import wait_for
 from worksample.cli import options
-from worksample.cli.standings import print_evaluation, print_fidelity, print_forecast
 from worksample.cli.terminal import print_json, showing_progress
 from worksample.errors import InputError
 
@@ -41,6 +40,7 @@ def evaluate(
     as_json: options.AsJson = False,
 ) -> None:
     """Run agents on tasks: which one to deploy, how it breaks, and whether a gap is real."""
+    from worksample.cli.standings import print_evaluation, print_forecast
     from worksample.runs import evaluating
 
     shared: dict[str, Any] = {"out": out, "task": task and ",".join(task), "split": split, "limit": limit}
@@ -78,6 +78,7 @@ def evaluate(
 
 
 def _measure_fidelity(tasks: str, shared: dict[str, Any], as_json: bool) -> None:
+    from worksample.cli.standings import print_fidelity
     from worksample.runs.fidelity import fidelity
 
     with showing_progress() as progress:

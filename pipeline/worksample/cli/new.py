@@ -7,7 +7,6 @@ from typer import Argument, Context, Option
 
 from worksample.branches import wait_for
 from worksample.cli import options
-from worksample.cli.generated import print_generated
 from worksample.cli.terminal import showing_progress
 
 
@@ -37,6 +36,7 @@ def new(
     as_json: options.AsJson = False,
 ) -> None:
     """Make a dataset for an occupation, from its documents or from its name alone."""
+    from worksample.cli.generated import print_generated
     from worksample.runs import domains
 
     given = {

@@ -8,12 +8,11 @@ from typer import Exit, Option
 
 from worksample.branches import wait_for
 from worksample.cli import options
-from worksample.cli.prompting import converse, print_task, print_verdict
 from worksample.cli.terminal import Lines, print_json, say, warn
 from worksample.errors import InputError
-from worksample.records.base import Json
 
 if TYPE_CHECKING:
+    from worksample.records.base import Json
     from worksample.runs.playing import Play
 
 _CALLS = '[{"tool": "NAME", "arguments": {}}, ...]'
@@ -72,12 +71,14 @@ def play(
 async def _work(
     opened: AbstractAsyncContextManager["Play"],
     show: bool,
-    moves: list[tuple[str, Json]],
+    moves: list[tuple[str, "Json"]],
     give_up: bool,
     verdict: bool,
     as_json: bool,
 ) -> bool:
     """Whether the episode is over and unscored."""
+    from worksample.cli.prompting import converse, print_task, print_verdict
+
     async with opened as game:
         if not (show or moves or give_up or verdict):
             await converse(game)
@@ -96,7 +97,7 @@ async def _work(
         return bool(unscored)
 
 
-async def _make(game: "Play", moves: list[tuple[str, Json]]) -> None:
+async def _make(game: "Play", moves: list[tuple[str, "Json"]]) -> None:
     for made, move in enumerate(moves, 1):
         say(await game.call(*move))
         if game.done:
@@ -105,7 +106,7 @@ async def _make(game: "Play", moves: list[tuple[str, Json]]) -> None:
             return
 
 
-def _moves(call: str | None, arguments: str | None, calls: str | None) -> list[tuple[str, Json]]:
+def _moves(call: str | None, arguments: str | None, calls: str | None) -> list[tuple[str, "Json"]]:
     """JSON that does not parse is a slip of the shell more often than of the player, so it costs no step."""
     if call is not None and calls is not None:
         raise InputError("give either --call or --calls")
@@ -121,11 +122,11 @@ def _moves(call: str | None, arguments: str | None, calls: str | None) -> list[t
     return [(each["tool"], each.get("arguments", {})) for each in listed]
 
 
-def _is_call(given: Json) -> bool:
+def _is_call(given: "Json") -> bool:
     return isinstance(given, dict) and isinstance(given.get("tool"), str) and given.keys() <= {"tool", "arguments"}
 
 
-def _parsed(flag: str, text: str) -> Json:
+def _parsed(flag: str, text: str) -> "Json":
     try:
         return json.loads(text)
     except (ValueError, RecursionError) as error:

@@ -1,14 +1,16 @@
 """`worksample read`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument
 
 from worksample.cli.options import AsJson, Config
 from worksample.cli.terminal import print_json, say
 from worksample.errors import InputError
-from worksample.records.reading import FileReading
+
+if TYPE_CHECKING:
+    from worksample.records.reading import FileReading
 
 
 def read(
@@ -30,7 +32,7 @@ def read(
         raise InputError(f"no file could be read; {first.file}: {first.skipped}")
 
 
-def _summary(file: FileReading) -> str:
+def _summary(file: "FileReading") -> str:
     if file.skipped:
         return f"skipped: {file.skipped}"
     counts = {

@@ -7,9 +7,7 @@ from typer import Argument, Exit, Option
 
 from worksample.branches import wait_for
 from worksample.cli import options
-from worksample.cli.standings import print_evaluation, print_reasons
-from worksample.cli.terminal import print_json, print_table, say, showing_progress
-from worksample.records.evaluation import Regrading
+from worksample.cli.terminal import print_json, showing_progress
 
 
 def regrade(
@@ -24,6 +22,7 @@ def regrade(
     as_json: options.AsJson = False,
 ) -> None:
     """Grade recorded episodes again, with changed checks or another judge, and list the verdicts that flip."""
+    from worksample.cli.standings import print_regrading
     from worksample.runs import regrading
 
     with showing_progress() as progress:
@@ -44,19 +43,6 @@ def regrade(
         summary = result.evaluation.model_dump(mode="json", exclude={"episodes"})
         print_json(result.model_dump(mode="json", exclude={"evaluation"}) | summary)
     else:
-        _print(result)
+        print_regrading(result)
     if result.left:
         raise Exit(1)
-
-
-def _print(result: Regrading) -> None:
-    say(f"Regraded {result.regraded} episodes, and {len(result.flipped)} flipped.")
-    if result.flipped:
-        rows = [
-            (flip.agent, flip.task, "fail -> pass" if flip.passed else "pass -> fail", "; ".join(flip.failed_items[:2]))
-            for flip in result.flipped
-        ]
-        print_table(("agent", "task", "verdict", "on"), rows)
-    print_reasons("Not regraded, and left as they were", result.left)
-    say()
-    print_evaluation(result.evaluation)

@@ -7,7 +7,6 @@ from typer import Argument, Context, Option
 
 from worksample.branches import wait_for
 from worksample.cli import options
-from worksample.cli.generated import print_generated
 from worksample.cli.terminal import showing_progress
 
 
@@ -41,6 +40,7 @@ def run(
     as_json: options.AsJson = False,
 ) -> None:
     """Turn documents or blueprints into a certified, calibrated dataset."""
+    from worksample.cli.generated import print_generated
     from worksample.runs.generating import generate
 
     given = {name: value for name, value in context.params.items() if name not in ("sources", "as_json")}

@@ -12,6 +12,7 @@ from worksample.records.evaluation import (
     Evaluation,
     Forecast,
     Interval,
+    Regrading,
     Result,
     SimulatorFidelity,
     Standing,
@@ -31,13 +32,13 @@ def print_evaluation(evaluation: Evaluation) -> None:
     say()
     for caveat in _caveats(evaluation):
         say(caveat)
-    print_reasons("Unscored, and left out of every figure; the same command retries them", evaluation.unscored)
+    _print_reasons("Unscored, and left out of every figure; the same command retries them", evaluation.unscored)
     if (spent := sum(evaluation.usage.values(), Usage())).calls:
         say(f"Spent in this folder: {_cost(spent, 1)} on {spent.calls} model calls.")
     say(f"Report: {Path(evaluation.folder) / 'report.html'}")
 
 
-def print_reasons(heading: str, reasons: Mapping[str, int]) -> None:
+def _print_reasons(heading: str, reasons: Mapping[str, int]) -> None:
     if reasons:
         say(f"{heading} ({sum(reasons.values())}):")
     for reason, count in Counter(reasons).most_common(_SHOWN):
@@ -50,13 +51,26 @@ def print_forecast(forecast: Forecast) -> None:
     say(f"The rest would take about {forecast.model_calls} model calls and ${forecast.cost_usd:.2f}{unpriced}.")
 
 
+def print_regrading(result: Regrading) -> None:
+    say(f"Regraded {result.regraded} episodes, and {len(result.flipped)} flipped.")
+    if result.flipped:
+        rows = [
+            (flip.agent, flip.task, "fail -> pass" if flip.passed else "pass -> fail", "; ".join(flip.failed_items[:2]))
+            for flip in result.flipped
+        ]
+        print_table(("agent", "task", "verdict", "on"), rows)
+    _print_reasons("Not regraded, and left as they were", result.left)
+    say()
+    print_evaluation(result.evaluation)
+
+
 def print_fidelity(result: SimulatorFidelity) -> None:
     if tasks := len(result.tasks):
         say(f"Fidelity of {result.world_model}: {_percent(result.fidelity)}")
         say(f"  {result.equal_observations} of {result.calls} reference calls got the same reply as from the code")
         say(f"  {result.equal_states} of {tasks} tasks ended in the same state")
         say(f"  {result.equal_verdicts} of {tasks} tasks got the same verdict")
-    print_reasons("Unmeasured tasks; the same command retries them", Counter(result.unscored.values()))
+    _print_reasons("Unmeasured tasks; the same command retries them", Counter(result.unscored.values()))
     say(f"Each difference is in {result.file}")
 
 
