@@ -32,12 +32,18 @@ def test_an_edited_file_reads_the_same_in_any_usual_encoding(tmp_path, name, tex
         ("k.yaml", "name: !!python/name:os.getcwd", ":1: not valid YAML"),
         ("k.yaml", "format: 99", "upgrade worksample"),
         ("k.json", '{\n"name": }', ":2: not valid JSON"),
+        ("k.yaml", "name:\xa0a\nshelves: []", "line 1 has a no-break space"),
+        ("k.yaml", "shelves:\n\t- max_weight: 1", "indent line 2 with spaces"),
+        ("k.yaml", "```yaml\nname: a\n```", "delete the ``` on line 1"),
+        ("k.json", '{\n"name": "a",\n}', "delete the comma that ends line 2"),
+        ("k.json", '{\n// A kiln\n"name": "a"}', "delete the comment on line 2"),
+        ("k.json", "\n", "the file is empty"),
         ("k.json", "[" * 100_000, "cannot be parsed"),
     ],
     ids=lambda value: value[:20],
 )
 def test_a_mistake_gets_one_line_that_names_the_file(tmp_path, name, text, message):
-    (tmp_path / name).write_text(text)
+    (tmp_path / name).write_text(text, encoding="utf-8")
     with pytest.raises(InputError) as caught:
         read_record(tmp_path / name, Kiln)
     (line,) = str(caught.value).splitlines()

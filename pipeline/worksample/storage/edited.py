@@ -2,6 +2,7 @@
 
 import difflib
 import json
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, TypeVar, get_args
@@ -14,6 +15,18 @@ from worksample.records.base import FORMAT, Json
 from worksample.storage.text import decode
 
 R = TypeVar("R", bound=BaseModel)
+
+# What pasting and editing leave behind. The parsers stumble over these without naming them, often on a later line.
+_SLIPS = {
+    r"\A\s*\Z": "the file is empty",
+    r"^```": "delete the ``` on line {line}",
+    r"^ *\xa0|:\xa0": "line {line} has a no-break space where a space belongs",
+}
+_YAML_SLIPS = _SLIPS | {r"^ *\t": "indent line {line} with spaces, not tabs"}
+_JSON_SLIPS = _SLIPS | {
+    r"^[ \t]*(//|#|/\*)": "delete the comment on line {line}",
+    r", *\r?\n\s*[}\]]": "delete the comma that ends line {line}",
+}
 
 
 def read_record(path: Path, kind: type[R]) -> R:
@@ -34,10 +47,10 @@ def read_data(path: Path) -> Json:
     try:
         data = json.loads(text) if path.suffix.lower() == ".json" else yaml.load(text, _Loader)
     except json.JSONDecodeError as error:
-        raise InputError(f"{path}:{error.lineno}: not valid JSON: {error.msg}") from error
+        raise InputError(f"{path}:{error.lineno}: not valid JSON: {_slip(text, _JSON_SLIPS) or error.msg}") from error
     except yaml.MarkedYAMLError as error:
         line = f":{error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise InputError(f"{path}{line}: not valid YAML: {error.problem}") from error
+        raise InputError(f"{path}{line}: not valid YAML: {_slip(text, _YAML_SLIPS) or error.problem}") from error
     except (yaml.YAMLError, ValueError, RecursionError) as error:
         raise InputError(f"{path}: cannot be parsed: {str(error).splitlines()[0]}") from error
     return {} if data is None else data
@@ -63,6 +76,13 @@ def suggest(name: str, known: Any) -> str:
     """The tail of a message about an unknown name."""
     close = difflib.get_close_matches(name.lower(), list(known), n=1)
     return f'; try "{close[0]}"' if close else ""
+
+
+def _slip(text: str, slips: dict[str, str]) -> str | None:
+    for pattern, advice in slips.items():
+        if found := re.search(pattern, text, re.MULTILINE):
+            return advice.format(line=text.count("\n", 0, found.start()) + 1)
+    return None
 
 
 def _describe(problem: Any, kind: type[BaseModel]) -> str:
