@@ -188,6 +188,13 @@ def test_the_command_prints_the_funnel_as_json(policy):
     assert (done.json["failed"], done.json["model_calls"], done.json["cost_usd"]) == (0, 0, 0)
 
 
+def test_a_stop_names_only_what_is_there_to_edit(policy):
+    drafted = command("run", SAMPLES / "building-permits.md", "--out", RUN, "--until", "rules")
+    assert f"Read and edit {RUN / 'rules.yaml'}" in drafted.out
+    given = command("run", LOANS, "--out", "given", "--until", "blueprints")
+    assert given.out == "For the dataset, run the same command without --until.\n"
+
+
 def test_a_run_that_keeps_nothing_says_why(policy):
     Path("memo.txt").write_text("Please be kind to one another.")
     done = command("run", "memo.txt", "--out", RUN)

@@ -39,8 +39,14 @@ def _print_text(result: Generated) -> None:
         print_funnel(result.info)
         say(f"\ndataset  {result.folder / 'dataset'}\nreport   {result.folder / 'report.html'}")
     else:
-        editable = "blueprints" if result.blueprints else "rules.yaml"
-        say(f"Read and edit {result.folder / editable}, then run the same command without --until.")
+        _print_stop(result)
+
+
+def _print_stop(result: Generated) -> None:
+    """Blueprints that were given stay where they are, so the folder may hold nothing to edit."""
+    editable = result.folder / ("blueprints" if result.blueprints else "rules.yaml")
+    first = f"Read and edit {editable}, then" if editable.exists() else "For the dataset,"
+    say(f"{first} run the same command without --until.")
 
 
 def _print_hardening(rounds: list[Round]) -> None:
