@@ -1,4 +1,4 @@
-"""Time and peak memory of `worksample run` for 10,000 tasks, against 1,000. It takes a quarter of an hour.
+"""Time and peak memory of `worksample run` for 10,000 tasks, against 1,000. It takes over an hour of CPU.
 
 python benchmarks/tasks.py [SMALL]
 
