@@ -112,5 +112,5 @@ def test_a_dead_address_is_named(address, monkeypatch):
 
 def test_without_the_extra_the_message_says_how_to_install_it(monkeypatch):
     monkeypatch.setattr(executors, "find_spec", lambda name: None)
-    with pytest.raises(InputError, match=r"pip install .*\[dask\]"):
+    with pytest.raises(InputError, match=r'pip install "\.\[dask\]"'):
         worksample.certify(LOANS, scheduler="local")
